@@ -1,6 +1,7 @@
 """The service's source of time. Tests put in one that they can move."""
 
 import asyncio
+import math
 import time
 
 # The event loop's clock stops while the machine sleeps, so long waits look at the wall clock again.
@@ -11,6 +12,10 @@ class Clock:
     def now(self) -> float:
         return time.time()
 
-    async def sleep_until(self, moment: float) -> None:
-        while (remaining := moment - self.now()) > 0:
-            await asyncio.sleep(min(remaining, _LONGEST_NAP))
+    async def sleep_until(self, moment: float, *, unless_before: float = -math.inf) -> None:
+        """It also ends if the clock is set back past `unless_before`."""
+        while unless_before <= (now := self.now()) < moment:
+            await self._nap(moment - now)
+
+    async def _nap(self, seconds: float) -> None:
+        await asyncio.sleep(min(seconds, _LONGEST_NAP))

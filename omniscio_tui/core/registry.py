@@ -115,7 +115,7 @@ class Registry:
         # Outside agents share one allowance: the session that one names is only its own claim.
         session_id = "" if caller.agent == "outside" else caller.session_id
         now = self._clock.now()
-        for key in [key for key, times in self._recent.items() if times[-1] <= now - 60]:
+        for key in [key for key, times in self._recent.items() if abs(now - times[-1]) >= 60]:
             del self._recent[key]  # else each helper chat would leave one behind
         recent = self._recent[caller.agent, session_id, is_read]
         while recent and recent[0] <= now - 60:

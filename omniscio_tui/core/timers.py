@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+from collections.abc import Awaitable, Callable
 from typing import Any
 
 from msgspec import Struct
@@ -17,6 +18,8 @@ from omniscio_tui.model.errors import OmniscioError
 
 log = logging.getLogger(__name__)
 _STORAGE_RETRY_SECONDS = 5
+# As in cron, a clock that goes back by less than this is waited out, so that nothing runs twice.
+_SET_BACK_SECONDS = 3 * 3600
 
 
 class Timer(Struct):
@@ -24,6 +27,7 @@ class Timer(Struct):
     due: float
     operation: str
     arguments: dict[str, Any]
+    set_at: float
 
 
 class TimerFailed(Struct):
@@ -36,12 +40,14 @@ class Timers:
         self._db, self._registry, self._bus, self._clock, self._tasks = db, registry, bus, clock, tasks
         self.table = Table(db, "timers", Timer, "timer", json=("arguments",))
         self._look_again = asyncio.Event()
+        # By the operation of a repeating timer: sets it anew, given its key, once the clock has been set back.
+        self.when_set_back: dict[str, Callable[[str], Awaitable[object]]] = {}
 
     async def set(self, key: str, due: float, operation: str, /, **arguments: Any) -> None:
         """Set the timer named `key`, replacing any of that name. A repeating one is set again by its operation."""
         async with self._db.transaction():
             await self.table.delete(key)
-            await self.table.insert(Timer(key, due, operation, arguments))
+            await self.table.insert(Timer(key, due, operation, arguments, self._clock.now()))
             self._db.after_commit(self._look_again.set)
 
     async def cancel(self, key: str) -> None:
@@ -59,13 +65,26 @@ class Timers:
 
     async def _wait(self, timer: Timer | None) -> None:
         async def ring(due: float) -> None:
-            await self._clock.sleep_until(due)
+            await self._clock.sleep_until(due, unless_before=earliest)
             self._look_again.set()
 
+        earliest = (await self._db.value("SELECT max(set_at) FROM timers") or 0) - _SET_BACK_SECONDS
+        if self._clock.now() < earliest:
+            await self._follow_clock_back()
+            return
         alarm = self._tasks.spawn(ring(timer.due)) if timer else None
         await self._look_again.wait()
         if alarm:
             alarm.cancel()
+
+    async def _follow_clock_back(self) -> None:
+        """A repeat that was worked out while the clock ran ahead would wait for that time to come again."""
+        async with self._db.transaction():
+            now = self._clock.now()
+            for timer in await self.table.select("WHERE set_at > ?", now):
+                await self.table.update(timer.id, set_at=now)
+                if set_anew := self.when_set_back.get(timer.operation):
+                    await set_anew(timer.id)
 
     async def _fire(self, timer: Timer) -> None:
         outside = None

@@ -60,6 +60,7 @@ class Digest(Feature):
         super().__init__(core)
         self._inbox, self._messages, self._tasks = core.use(Inbox), core.use(MessageStore), core.use(TaskList)
         self._notices, self._owner, self._jobs = core.use(Notices), core.use(ToOwner), core.use(CronJobs)
+        core.timers.when_set_back["digest.daily"] = lambda _: self._set_timer()
 
     @property
     def _settings(self) -> DigestSettings:
@@ -101,8 +102,8 @@ class Digest(Feature):
     @operation("digest.read", Kind.READ, agents=["chief"])
     async def text(self) -> str:
         """The daily digest as it stands now: what finished, failed, waits, cost and is due today."""
-        db = self.core.db
-        since = await db.value("SELECT max(at) FROM digests") or self.core.clock.now() - _DAY
+        db, now = self.core.db, self.core.clock.now()
+        since = await db.value("SELECT max(at) FROM digests WHERE at <= ?", now) or now - _DAY
         finished = [f"{title} ({project})" for title, project, _ in await db.rows(_FINISHED, since)]
         failed = [f"{title} ({project}): {why}" for title, project, why in await db.rows(_FAILED, since)]
         finished += await self._runs(since, "'done'")

@@ -19,7 +19,8 @@ from tests.support.service import OUTSIDER
 # What is only ever in passing, or is worked out again from something else.
 MAY_BE_EMPTY = set(
     "arrivals digests company_starts history_files history_folders install mail_uids processes remote_children "
-    "routing_calls search_stale search_unembedded search_vectors channel_positions usage_limits login_offer".split()
+    "routing_calls search_stale search_unembedded search_vectors channel_positions usage_limits login_offer "
+    "session_news".split()
 )
 
 

@@ -1,5 +1,6 @@
 import asyncio
 import time
+from contextlib import suppress
 
 from omniscio_tui.core.clock import Clock
 
@@ -30,10 +31,7 @@ class FakeClock(Clock):
         self._moved.set()
         self._moved = asyncio.Event()
 
-    async def sleep_until(self, moment):
-        while (remaining := moment - self.now()) > 0:
-            try:
-                async with asyncio.timeout(remaining if self._stopped_at is None else None):
-                    await self._moved.wait()
-            except TimeoutError:
-                pass
+    async def _nap(self, seconds):
+        with suppress(TimeoutError):
+            async with asyncio.timeout(seconds if self._stopped_at is None else None):
+                await self._moved.wait()

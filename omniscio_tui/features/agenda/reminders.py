@@ -42,6 +42,7 @@ class Reminders(Feature, Source):
         self.table = Table(core.db, "reminders", Reminder, "reminder")
         self._inbox, self._reach, self._snoozes = core.use(Inbox), core.use(Reachability), core.use(Snoozes)
         self._inbox.sources.append(self)
+        core.timers.when_set_back["reminder.ring"] = self._follow_clock
 
     async def start(self) -> None:
         await self._follow_zone()
@@ -54,6 +55,10 @@ class Reminders(Feature, Source):
             for each in await self.table.select("WHERE schedule != '' AND zone != ?", str(zone)):
                 on_the_clock = datetime.fromtimestamp(each.due or 0, ZoneInfo(each.zone))
                 await self._change(each.id, due=on_the_clock.replace(tzinfo=zone).timestamp())
+
+    async def _follow_clock(self, id: str) -> None:
+        if schedule := (await self.table.get(id)).schedule:
+            await self._change(id, due=repeats.next_after(schedule, self.core.settings.zone, self.core.clock.now()))
 
     @operation("reminder.list", Kind.READ, agents=READERS)
     async def list_reminders(self, done: bool = False, limit: Limit = 200) -> list[ListedReminder]:
@@ -198,10 +203,10 @@ class Reminders(Feature, Source):
         async with self.core.db.transaction():
             zone = {"zone": str(self.core.settings.zone)} if "due" in changes else {}
             reminder = await self.table.update(id, **changes, **zone)
-            if reminder.due:
-                await self.core.timers.set(id, reminder.due, "reminder.ring", id=id)
-            else:
+            if not reminder.due:
                 await self.core.timers.cancel(id)
+            elif "due" in changes:
+                await self.core.timers.set(id, reminder.due, "reminder.ring", id=id)
             if "rang_at" in changes:
                 await self._inbox.forget_snooze(id)
             self.core.bus.changed("agenda")

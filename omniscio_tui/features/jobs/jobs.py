@@ -33,6 +33,10 @@ class Jobs(Feature):
         super().__init__(core)
         self._engine, self._sessions = core.use(Runs).engine, core.use(Sessions)
         self._store, self._planner = self._engine.store, self._engine.planner
+        core.timers.when_set_back["cron.fire"] = self._follow_clock
+
+    async def _follow_clock(self, id: str) -> None:
+        await self._store.update_job(id, next_at=self._next_at(await self._store.jobs.get(id)))
 
     def _next_at(self, job: Job) -> float | None:
         if job.kind != "cron" or not job.enabled:

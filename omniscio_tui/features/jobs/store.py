@@ -98,7 +98,8 @@ class Store:
 
     async def spending(self) -> Spending:
         limits = self._core.settings.of(JobSettings)
-        spent = await self._core.db.value("SELECT total(usd) FROM run_spending WHERE at >= ?", self._core.today()[0])
+        today = "SELECT total(usd) FROM run_spending WHERE at >= ? AND at < ?"
+        spent = await self._core.db.value(today, *self._core.today())
         return Spending(round(spent, 8), limits.job_daily_cap_usd if limits.job_daily_cap_enabled else None)
 
     async def over_cap(self) -> str:
