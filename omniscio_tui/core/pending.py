@@ -2,7 +2,6 @@
 
 import hashlib
 from collections.abc import Awaitable, Callable, Mapping
-from dataclasses import dataclass
 from typing import Any, cast
 
 import msgspec
@@ -17,11 +16,6 @@ from omniscio_tui.model.inbox import PendingAction, PendingStatus
 
 MOST_PENDING = 50
 MOST_PENDING_PAID = 10  # of those, the ones that would start paid work
-
-
-@dataclass(frozen=True)
-class Settled:
-    action: PendingAction
 
 
 def _fingerprint(basis: object) -> str:
@@ -117,7 +111,6 @@ class PendingActions:
                 for tell in self.when_settled:
                     await tell(action)
                 self._announce()
-                self._bus.publish(Settled(action))
             return action
 
     def _announce(self) -> None:

@@ -1,10 +1,10 @@
 import asyncio
+from unittest.mock import AsyncMock
 
 import pytest
 
 from omniscio_tui.core.feature import Feature
 from omniscio_tui.core.operations import Caller, Kind, Preview, operation, preview
-from omniscio_tui.core.pending import Settled
 from omniscio_tui.features.askers import Askers
 from omniscio_tui.features.inbox import Notices
 from omniscio_tui.features.sessions import Sessions
@@ -74,10 +74,11 @@ async def test_an_action_survives_a_restart_and_stays_in_the_history(service):
 async def test_answers_that_arrive_together_run_it_once(service, name):
     (garden := service.core.use(Garden)).carry_on.set()
     id = (await service.call_as(OUTSIDER, name)).id
+    service.core.pending.when_settled.append(told := AsyncMock())
     answers = [service.call(verb, id=id) for verb in ("pending.approve", "pending.approve", "pending.reject")]
     results = await asyncio.gather(*answers, return_exceptions=True)
     assert [each.code for each in results if isinstance(each, OmniscioError)] == ["conflict"] * 2
-    [settled] = [event.action for event in service.events if isinstance(event, Settled)]
+    [settled] = [each.args[0] for each in told.await_args_list]
     assert garden.waterings + await service.core.use(Notices).count() == (settled.status == "done")
 
 

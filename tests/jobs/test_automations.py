@@ -8,7 +8,9 @@ from omniscio_tui.features.sessions import Sessions
 from omniscio_tui.model.jobs import MessageSession, PostToInbox, RunCommand, RunRecipe, StartSession
 from omniscio_tui.scripted.steps import Failure, Hold, call, say
 from tests.support.command import OMNISCIO
+from tests.support.jobs import follows_a_turn
 from tests.support.service import OUTSIDER
+from tests.support.turns import crash
 
 OPTIONS = [{"label": label, "description": label} for label in ("Red", "Blue")]
 QUESTION = {"question": "Which?", "header": "Colour", "multiSelect": False, "options": OPTIONS}
@@ -150,3 +152,23 @@ async def test_an_item_stored_just_before_a_crash_sets_its_automation_off_once(s
         await service.restart()
         await jobs.reach(rule, "done")
         assert await counts(jobs, rule) == [1]
+
+
+@pytest.mark.parametrize(
+    ("event", "step"),
+    [("finished", say("Done")), ("failed", Failure(400)), ("needs_you", call("AskUserQuestion", questions=[QUESTION]))],
+)
+async def test_a_turn_that_ends_just_before_a_crash_sets_its_automation_off_once(
+    service, jobs, project, model, monkeypatch, event, step
+):
+    rule = await jobs.automation(event)
+    spawn = service.core.tasks.spawn
+    monkeypatch.setattr(service.core.tasks, "spawn", lambda work: work.close() if follows_a_turn(work) else spawn(work))
+    model.responder = lambda asked: step
+    await service.converse(project, "Test")
+    assert await counts(jobs, rule) == [0]
+    await crash(service)
+    await service.start()
+    assert await counts(jobs, rule) == [1]
+    await service.restart()
+    assert await counts(jobs, rule) == [1]

@@ -77,6 +77,7 @@ async def test_a_step_waits_for_approval_across_a_restart_and_runs_once(service,
 async def test_a_rejected_or_unanswered_step_ends_its_run(service, jobs, run, clock, model):
     await run(recipe := await jobs.recipe(ASKS))
     await service.call("inbox.answer", id=(await approval(service)).id, allow=False, reason="Not today")
+    assert (await jobs.runs(recipe))[0].status == "stopped"  # stored with the answer, so that no crash parts them
     assert (await jobs.reach(recipe, "stopped")).outcome == "You rejected it. Not today"
     await run(recipe)
     clock.advance(12 * 3600)

@@ -54,7 +54,10 @@ class Jobs:
         service, calm = self._service, 0
         while calm < 2:
             await service.until(self._rests)
-            heard, handling = len(service.events), [task for task in service.core.tasks._running if _is_ours(task)]
+            heard, handling = (
+                len(service.events),
+                [task for task in service.core.tasks._running if follows_a_turn(task.get_coro())],
+            )
             await asyncio.gather(*handling)
             if service.core.bus._stale:  # a change that is yet to be announced
                 await service.until(lambda: not service.core.bus._stale)
@@ -71,8 +74,8 @@ class Jobs:
             )
 
 
-def _is_ours(task):
-    return task.get_coro().__qualname__.startswith(("Automations.", "Follower.", "Engine._halt", "Runs."))
+def follows_a_turn(work):
+    return work.__qualname__.startswith(("Automations.", "Follower.", "Engine._halt", "Parts.insist", "Runs."))
 
 
 @pytest.fixture

@@ -1,7 +1,6 @@
 """Notices: what the app, or something that runs by itself, has to tell the owner."""
 
 from collections.abc import Awaitable, Callable
-from dataclasses import dataclass
 from typing import Any
 
 from omniscio_tui.core.feature import Core, Feature
@@ -13,11 +12,6 @@ from omniscio_tui.features.inbox.source import NOT_SNOOZED, Source
 from omniscio_tui.model.inbox import InboxRow, Notice
 
 _PREFIX = "notice-"
-
-
-@dataclass(frozen=True)
-class NoticePosted:
-    notice: Notice
 
 
 class Notices(Feature, Source):
@@ -41,7 +35,6 @@ class Notices(Feature, Source):
             for tell in self.when_posted:
                 await tell(notice)
             self.core.bus.changed("inbox")
-            self.core.bus.publish(NoticePosted(notice))
             return notice
 
     async def retract(self, key: str) -> None:

@@ -1,5 +1,7 @@
 """Jobs that run when something happens."""
 
+from functools import partial
+
 import msgspec
 from msgspec.structs import replace
 
@@ -36,7 +38,7 @@ class Automations(Feature):
     def __init__(self, core: Core) -> None:
         super().__init__(core)
         self._jobs, self._store, self._sessions = core.use(Jobs), core.use(Runs).engine.store, core.use(Sessions)
-        core.bus.subscribe(SessionEvent, self._session_event)
+        core.use(Runs).follower.listeners.append(self._session_event)
         core.use(Arrivals).followers.append(self._keep)
         self._is_open = False  # no run may begin before those that a restart cut off are dealt with
 
@@ -54,13 +56,13 @@ class Automations(Feature):
                 self._take_soon(serial)
 
     def _take_soon(self, serial: int) -> None:
-        self.core.db.after_commit(lambda: self.core.tasks.spawn(self._take(serial)))
+        take = partial(self._take, serial)
+        self.core.db.after_commit(lambda: self.core.tasks.spawn(self._sessions.parts.insist(take)))
 
     async def _take(self, serial: int) -> None:
         """Its runs are stored in the transaction that forgets it, so it sets them off exactly once."""
-        async with self.core.db.transaction():
-            for (item,) in await self.core.db.write("DELETE FROM arrivals WHERE serial = ? RETURNING item", serial):
-                await self._arrived(msgspec.json.decode(item, type=Arrived))
+        for (item,) in await self.core.db.write("DELETE FROM arrivals WHERE serial = ? RETURNING item", serial):
+            await self._arrived(msgspec.json.decode(item, type=Arrived))
 
     async def _listening(self, event: str) -> list[Job]:
         return await self._store.jobs.select("""WHERE enabled AND json_extract("trigger", '$.event') = ?""", event)

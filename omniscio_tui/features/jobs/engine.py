@@ -1,8 +1,10 @@
 """Carries runs forward. Each move is one transaction, so a run can be taken up again after any restart."""
 
 import asyncio
+import sqlite3
 from contextlib import suppress
 
+from omniscio_tui.core.database import storage_error
 from omniscio_tui.core.feature import Core
 from omniscio_tui.core.operations import Caller, Preview
 from omniscio_tui.core.table import new_id
@@ -141,9 +143,14 @@ class Engine:
                 status = "done"
         except OmniscioError as error:
             answer = error.message
-        async with self._core.db.transaction():
+        except sqlite3.Error as error:  # no process starts unless it can be recorded
+            answer = storage_error(error).message
+
+        async def store() -> None:
             if await self.store.steps.count("WHERE id = ? AND status = 'running'", step.id):
                 await self.finish(step, status, answer)
+
+        await self._sessions.parts.insist(store)
 
     async def end(self, run_id: str, status: RunStatus, outcome: str = "", *, stops_job: bool = False) -> Run:
         """End a run, and whatever of it is still going on."""

@@ -1,4 +1,4 @@
-"""What other features may follow on the bus."""
+"""What happens to runs and jobs, and what sets automations off."""
 
 from dataclasses import dataclass
 

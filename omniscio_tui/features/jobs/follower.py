@@ -1,5 +1,11 @@
 """Follows the sessions that steps run in, and says which turns are events for automations."""
 
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
+from functools import partial
+
+import msgspec
+
 from omniscio_tui.core.feature import Core
 from omniscio_tui.features.jobs import causes
 from omniscio_tui.features.jobs.engine import Engine
@@ -13,16 +19,55 @@ _ASKING = ("permission", "question", "plan", "stalled")
 _RESULTS: dict[str, StepStatus] = {"done": "done", "failed": "failed", "stopped": "stopped"}
 
 
+@dataclass(frozen=True)
+class _News:
+    """A turn has ended, or else the session has asked for the owner."""
+
+    ended: TurnEnded | None = None
+    asking: Session | None = None
+
+
 class Follower:
     def __init__(self, core: Core, engine: Engine) -> None:
         self._core, self._engine, self._store, self._turns = core, engine, engine.store, engine.turns
         self._sessions = core.use(Sessions)
         self.live = False  # a turn that the service's own stop cuts off has not ended
-        core.bus.subscribe(TurnEnded, lambda event: self._turn_ended(event) if self.live else None)
+        # Called in the transaction that forgets the news, so that each event reaches them exactly once.
+        self.listeners: list[Callable[[SessionEvent], Awaitable[None]]] = []
+        self._sessions.store.followers.append(self._keep)
         core.bus.subscribe(StatusChanged, lambda event: self._status_changed(event.session) if self.live else None)
 
+    async def _keep(self, event: StatusChanged | TurnEnded) -> None:
+        if event.session.visibility != "listed":  # it has no steps, and sets nothing off
+            return
+        if isinstance(event, TurnEnded) and (self.live or event.outcome == "done"):
+            news = _News(ended=event)
+        elif isinstance(event, StatusChanged) and event.session.reason in _ASKING:
+            news = _News(asking=event.session)
+        else:
+            return
+        db, insert = self._core.db, "INSERT INTO session_news (news) VALUES (?) RETURNING serial"
+        [(serial,)] = await db.write(insert, msgspec.json.encode(news))
+        if self.live:
+            db.after_commit(lambda: self._core.tasks.spawn(self._sessions.parts.insist(partial(self._take, serial))))
+
+    async def _take(self, serial: int) -> None:
+        for (stored,) in await self._core.db.write("DELETE FROM session_news WHERE serial = ? RETURNING news", serial):
+            news = msgspec.json.decode(stored, type=_News)
+            if news.ended:
+                await self._turn_ended(news.ended)
+            elif session := news.asking:
+                behind = await causes.of_session(self._core, session)
+                await self._tell(SessionEvent("needs_you", session, session.detail, behind))
+
+    async def _tell(self, event: SessionEvent) -> None:
+        for listen in self.listeners:
+            await listen(event)
+
     async def take_up(self) -> None:
-        """After a restart: carry on with turns that were cut off, and catch up with those that ended unheard."""
+        """After a restart: catch up with turns that ended unheard, and carry on with those that were cut off."""
+        for (serial,) in await self._core.db.rows("SELECT serial FROM session_news ORDER BY serial"):
+            await self._take(serial)
         for step in await self._store.steps.select(f"WHERE {IN_SESSION}"):
             session = await self._sessions.store.sessions.first("WHERE id = ?", step.session_id)
             ended = None
@@ -42,22 +87,18 @@ class Follower:
 
     async def _turn_ended(self, ended: TurnEnded) -> None:
         session = ended.session
-        async with self._core.db.transaction():
-            behind, steps = await causes.of_session(self._core, session), await self._steps_in(session)
-            goes_on = [await self._look(step.id, ended) for step in steps]
-            if steps:
-                await self._engine.enforce_cap()
-            if not any(goes_on) and ended.outcome != "stopped" and not (ended.outcome == "done" and session.tasks):
-                event: TriggerEvent = "finished" if ended.outcome == "done" else "failed"
-                self._core.bus.publish(SessionEvent(event, session, ended.text, behind))
+        behind, steps = await causes.of_session(self._core, session), await self._steps_in(session)
+        goes_on = [await self._look(step.id, ended) for step in steps]
+        if steps:
+            await self._engine.enforce_cap()
+        if not any(goes_on) and ended.outcome != "stopped" and not (ended.outcome == "done" and session.tasks):
+            event: TriggerEvent = "finished" if ended.outcome == "done" else "failed"
+            await self._tell(SessionEvent(event, session, ended.text, behind))
 
     async def _status_changed(self, session: Session) -> None:
         async with self._core.db.transaction():
             for step in await self._steps_in(session):
                 await self._look(step.id, None)
-            if session.reason in _ASKING:
-                behind = await causes.of_session(self._core, session)
-                self._core.bus.publish(SessionEvent("needs_you", session, session.detail, behind))
 
     async def _look(self, step_id: str, ended: TurnEnded | None) -> bool:
         """Bring a step into line with its session. True if a turn ended and the run has more to do in that session."""

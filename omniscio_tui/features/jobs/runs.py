@@ -6,13 +6,12 @@ from msgspec import Meta
 
 from omniscio_tui.core.feature import Core, Feature
 from omniscio_tui.core.operations import Kind, Preview, operation, preview
-from omniscio_tui.core.pending import Settled
 from omniscio_tui.features.jobs.engine import Engine
 from omniscio_tui.features.jobs.follower import Follower
 from omniscio_tui.features.jobs.settings import JobSettings
 from omniscio_tui.model.errors import OmniscioError
 from omniscio_tui.model.events import SettingsChanged
-from omniscio_tui.model.inbox import Detail
+from omniscio_tui.model.inbox import Detail, PendingAction
 from omniscio_tui.model.jobs import Run, RunDetail, Spending
 
 _UNKNOWN = "Outcome unknown: Omniscio stopped while the command was running. It was not started again."
@@ -22,18 +21,18 @@ class Runs(Feature):
     def __init__(self, core: Core) -> None:
         super().__init__(core)
         self.engine = Engine(core)
-        self._store, self._follower = self.engine.store, Follower(core, self.engine)
-        core.bus.subscribe(Settled, self._answered)
-        core.bus.subscribe(SettingsChanged, lambda _: self._enforce_cap() if self._follower.live else None)
+        self._store, self.follower = self.engine.store, Follower(core, self.engine)
+        core.pending.when_settled.append(self._answered)
+        core.bus.subscribe(SettingsChanged, lambda _: self._enforce_cap() if self.follower.live else None)
 
     async def opened(self) -> None:
         async with self.core.db.transaction():
-            self._follower.live = True
+            self.follower.live = True
             runs = await self._store.runs.select("WHERE ended_at IS NULL ORDER BY rowid")
             for run in runs:
                 if run.is_paid:
                     await self.engine.check_payer(run)
-            await self._follower.take_up()
+            await self.follower.take_up()
             await self.engine.enforce_cap()
             for run in runs:
                 if run.kind == "command" and run.status == "running":
@@ -42,7 +41,7 @@ class Runs(Feature):
                     await self.engine.advance(run.id)
 
     async def stop(self) -> None:
-        self._follower.live = False
+        self.follower.live = False
 
     def is_busy(self) -> bool:
         return bool(self.engine.commands)
@@ -51,14 +50,11 @@ class Runs(Feature):
         async with self.core.db.transaction():
             await self.engine.enforce_cap()
 
-    async def _answered(self, event: Settled) -> None:
-        action = event.action
-        if action.operation == "run.continue" and action.status != "done":
-            async with self.core.db.transaction():
-                if step := await self._store.steps.first(
-                    "WHERE id = ? AND status = 'approval'", action.arguments["step"]
-                ):
-                    await self.engine.finish(step, "stopped", f"You rejected it. {action.outcome}".strip())
+    async def _answered(self, action: PendingAction) -> None:
+        if action.operation != "run.continue" or action.status == "done":
+            return
+        if step := await self._store.steps.first("WHERE id = ? AND status = 'approval'", action.arguments["step"]):
+            await self.engine.finish(step, "stopped", f"You rejected it. {action.outcome}".strip())
 
     @operation("run.list", Kind.READ)
     async def list_runs(self, of: str = "", limit: Annotated[int, Meta(ge=1, le=500)] = 100) -> list[Run]:

@@ -48,21 +48,22 @@ class Parts:
 
     async def replied(self, id: str, answer: str) -> None:
         preview, now = preview_of(answer), self.core.clock.now()
-        session = await self.store.update(id, unread=True, preview=preview, problem="", updated_at=now)
-        self.core.bus.publish(TurnEnded(session, "done", answer))
+        async with self.core.db.transaction():
+            session = await self.store.update(id, unread=True, preview=preview, problem="", updated_at=now)
+            await self.store.announce(TurnEnded(session, "done", answer))
 
     async def fail(self, id: str, problem: Literal["error", "interrupted"], text: str) -> None:
         async def store() -> None:
             await self.transcripts.notice(id, text, failed=True)
             session = await self.store.update(id, problem=problem, detail=text, updated_at=self.core.clock.now())
-            self.core.bus.publish(TurnEnded(session, "failed", text))
+            await self.store.announce(TurnEnded(session, "failed", text))
 
         await self.insist(store)
 
     async def stopped(self, id: str, text: str) -> None:
         async with self.core.db.transaction():
             await self.transcripts.notice(id, text)
-            self.core.bus.publish(TurnEnded(await self.store.sessions.get(id), "stopped"))
+            await self.store.announce(TurnEnded(await self.store.sessions.get(id), "stopped"))
 
     async def close_unfinished(self, id: str) -> None:
         """A child is gone: leave no card that cannot be answered, and nothing that seems to be running."""

@@ -1,11 +1,12 @@
 """Stored projects and sessions. Every change to a session is announced from here."""
 
+from collections.abc import Awaitable, Callable
 from typing import Any
 
 from omniscio_tui.claude.credentials import Json
 from omniscio_tui.core.feature import Core
 from omniscio_tui.core.table import Table
-from omniscio_tui.features.sessions.events import StatusChanged
+from omniscio_tui.features.sessions.events import StatusChanged, TurnEnded
 from omniscio_tui.model.errors import OmniscioError
 from omniscio_tui.model.events import SessionChanged
 from omniscio_tui.model.sessions import Project, Session
@@ -19,6 +20,14 @@ class Store:
         self.projects = Table(core.db, "projects", Project, "project", json=("defaults",))
         self.sessions = Table(core.db, "sessions", Session, "session", json=_SESSION_JSON)
         self.shown = Table(core.db, "shown_sessions", Session, "session", json=_SESSION_JSON)
+        # Called in the transaction that stores the change, so that what they store cannot be lost.
+        self.followers: list[Callable[[StatusChanged | TurnEnded], Awaitable[None]]] = []
+
+    async def announce(self, event: StatusChanged | TurnEnded) -> None:
+        """Call it inside a transaction."""
+        self._core.bus.publish(event)
+        for follow in self.followers:
+            await follow(event)
 
     async def get(self, id: str) -> Session:
         if (session := await self.sessions.get(id)).deleted_at:
@@ -37,7 +46,7 @@ class Store:
             if "needs_you" in (before.status, session.status):
                 self._core.bus.changed("inbox")
             if changes.keys() & {"status", "reason"}:
-                self._core.bus.publish(StatusChanged(session, before))
+                await self.announce(StatusChanged(session, before))
             return session
 
     async def update_project(self, id: str, /, **changes: Any) -> Project:

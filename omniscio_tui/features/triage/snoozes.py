@@ -6,7 +6,6 @@ import msgspec
 
 from omniscio_tui.core.feature import Core, Feature
 from omniscio_tui.core.operations import OWNER, Caller, Kind, Preview, operation, preview
-from omniscio_tui.core.pending import Settled
 from omniscio_tui.features.inbox import Inbox, SessionSource
 from omniscio_tui.features.inbox.inbox import Ids, described, may_see
 from omniscio_tui.features.sessions import Sessions
@@ -26,7 +25,7 @@ class Snoozes(Feature):
     def __init__(self, core: Core) -> None:
         super().__init__(core)
         self._sessions, self._inbox, self._batches = core.use(Sessions), core.use(Inbox), core.use(Batches)
-        core.bus.subscribe(Settled, lambda event: self._inbox.forget_snooze(event.action.id))
+        core.pending.when_settled.append(lambda action: self._inbox.forget_snooze(action.id))
 
     async def set_timer(self) -> None:
         async with self.core.db.transaction():
