@@ -1,5 +1,6 @@
 """Searching the manual, and reading it in the app."""
 
+import re
 import tomllib
 from pathlib import Path
 
@@ -9,6 +10,7 @@ from omniscio_tui.features.helpers.library import Library
 from omniscio_tui.features.helpers.manual import Manual
 from omniscio_tui.features.helpers.meaning import Closeness
 from omniscio_tui.model.errors import OmniscioError
+from omniscio_tui.model.home import shipped
 from tests.support.search import meaning, model_hub  # noqa: F401
 from tests.support.service import PATIENCE
 
@@ -27,8 +29,6 @@ small garden.
 # not a heading
 sow
 ```
-
-*Related words: allium, winter vegetable.*
 """
 TABLE = "| Kind | Months |\n|---|---|\n| Red | 3 |"
 
@@ -38,6 +38,11 @@ def small_manual(tmp_path, monkeypatch):
     (pages := tmp_path / "pages").mkdir()
     (pages / "leeks.md").write_text(PAGE.replace("\n", "\r\n"), encoding="utf-8-sig")
     (pages / "onions.md").write_text(f"# Onions\n\nKeeping onions dry.\n\n## Storing\n\nPlait them.\n\n{TABLE}\n")
+    (pages / "questions").mkdir()
+    (pages / "questions/leeks.txt").write_text(
+        "Is it an allium\n\n## Sowing\nStart vegetables from seed in my garden\n"
+    )
+    (pages / "questions/onions.txt").write_text("## Storing\nMine went soft\n")
     monkeypatch.setattr("omniscio_tui.features.helpers.library.shipped", lambda name: pages)
     return pages
 
@@ -76,8 +81,31 @@ async def test_the_page_searches_the_text_and_follows_links(camera, small_manual
     assert "Onions" not in screen.text_of("#manual-list")
 
 
-def test_a_page_is_found_by_its_related_words(small_manual):
-    assert [each.page for each in Manual(small_manual).search("Is it an allium?", 3, {})] == ["leeks.md"]
+@pytest.mark.parametrize(
+    ("question", "place"),
+    [("alliums", ("Leeks", "")), ("Can I buy seeds?", ("Leeks", "Sowing")), ("vegtables", ("Leeks", "Sowing"))],
+)
+def test_a_section_is_found_by_its_sample_questions_even_with_a_typo(small_manual, question, place):
+    assert [(each.title, each.heading) for each in Manual(small_manual).search(question, 3, {})] == [place]
+
+
+@pytest.fixture(scope="module")
+def manual():
+    return Manual(shipped("library"))
+
+
+def test_each_page_that_explains_has_sample_questions_under_its_own_headings(manual):
+    with_questions = {path.with_suffix(".md").name for path in shipped("library").glob("questions/*")}
+    assert with_questions == {name for name in manual.pages if not name.startswith(("reference-", "feature-"))}
+    for name, page in manual.pages.items():
+        assert page.questions_under.keys() <= page.sections.keys(), name
+        assert len(page.sections) > len(re.findall("^## .*\n\n[^#]", page.text, re.MULTILINE)), "a heading repeats"
+
+
+def test_other_subjects_are_not_in_the_library_and_any_word_of_a_page_is(manual):
+    for question in ("What is the capital of France?", "How do I cook rice?", "Is there a Jira integration?"):
+        assert manual.search(question, 3, {}) == []
+    assert [each.page for each in manual.search("renumbers", 3, {})] == ["email.md"]
 
 
 async def first_page(service, question, **more):
@@ -101,15 +129,14 @@ async def test_keywords_answer_while_the_model_is_fetched_and_meaning_afterwards
 
 @pytest.mark.usefixtures("patient", "meaning")
 @pytest.mark.parametrize(
-    ("table", "by_meaning", "least"), [("tuning", False, 0.85), ("held_out", False, 0.7), ("held_out", True, 0.85)]
+    ("table", "by_meaning", "per_page"), [("tuning", False, None), ("held_out", False, None), ("held_out", True, 1)]
 )
-async def test_a_newcomers_question_gets_the_right_page_first(service, table, by_meaning, least):
-    """The floors only guard against getting worse as pages change: docs/helpers.md has the scores."""
+async def test_a_newcomers_question_gets_the_right_page_first(service, table, by_meaning, per_page):
     if by_meaning:
         await first_page(service, "Hello")
         await service.core.use(Library).closeness.reading
-    by_page = tomllib.loads(Path(__file__).with_name("newcomer_questions.toml").read_text())[table]
-    wanted = {question: [f"{page}.md"] for page, questions in by_page.items() for question in questions}
+    by_page = tomllib.loads((Path(__file__).parent / "questions" / f"{table}.toml").read_text())
+    wanted = {question: [f"{page}.md"] for page, questions in by_page.items() for question in questions[:per_page]}
     missed = [q for q, page in wanted.items() if await first_page(service, q, by_meaning=by_meaning) != page]
     print(f"{table}, {by_meaning=}: {len(wanted) - len(missed)} of {len(wanted)}")
-    assert len(missed) <= (1 - least) * len(wanted), missed
+    assert len(missed) <= len(wanted) / 10

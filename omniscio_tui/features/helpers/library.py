@@ -33,16 +33,18 @@ class Library(Feature):
     ) -> list[Passage]:
         """Search Omniscio's manual with a question or a few words. Gives the best section of each of the best pages."""
         manual = await self._loaded()
-        return manual.search(q, limit, await self.closeness.between(q, manual.lines) if by_meaning else {})
+        cosines = await self.closeness.between(q, manual.questions) if by_meaning else {}
+        return await asyncio.to_thread(manual.search, q, limit, cosines)
 
     @operation("library.pages", Kind.OWNER)
     async def pages(self) -> list[ManualPage]:
         """The pages of the manual."""
-        return sorted((await self._loaded()).pages.values(), key=lambda page: page.title.casefold())
+        pages = (page.about for page in (await self._loaded()).pages.values())
+        return sorted(pages, key=lambda page: page.title.casefold())
 
     @operation("library.read", Kind.OWNER)
     async def read(self, id: str) -> str:
         """One page of the manual, as Markdown."""
-        if (text := (await self._loaded()).texts.get(id)) is None:
+        if (page := (await self._loaded()).pages.get(id)) is None:
             raise OmniscioError(f"The manual has no page named {id[:80]!r}.", "not_found")
-        return text
+        return page.text

@@ -1,36 +1,24 @@
-"""The manual's pages, cut into sections and ranked against a question."""
+"""The manual's pages, cut into sections, and the passages that best answer a question."""
 
-import math
 import re
-from collections import Counter
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from functools import cached_property
 from heapq import nlargest
 from pathlib import Path
 from statistics import fmean
 
-from omniscio_tui.features.helpers.vocabulary import SYNONYMS, telling_words, terms
-from omniscio_tui.model.catalog import FEATURES
+from omniscio_tui.features.helpers.ranking import Part, Ranking
+from omniscio_tui.features.helpers.vocabulary import terms
 from omniscio_tui.model.help import MANUAL_LINK, ManualPage, Passage
 
 _LONGEST_PASSAGE = 2500
 _PAGE_LINK = re.compile(r"\]\((?=[\w-]+\.md)")
 _STARTS_A_LINE = re.compile(r"\s*([-*]\s|\d+\.\s|[|>]|```)")
-_RELATED = re.compile(r"^\*Related words: (.+?)\.?\*\s*", re.MULTILINE | re.DOTALL)
-_MARKUP = re.compile(r"```.*?```|\]\([^)]*\)|[`*|\[]|-{3,}", re.DOTALL)
-# These name everything, so a page that explains the matter goes ahead of them.
-_LISTS = ("reference-", "feature-recommendations")
-# What a word counts for in each place. Mentions in the text come to 1 at most.
-_TITLE, _RELATED_WORD, _SUMMARY, _HEADING = 0.7, 1.0, 0.6, 0.25
-_BEST_SECTION, _TITLE_IN_SECTION = 0.25, 0.7
-_ENOUGH = 0.25  # of the question's worth; a page that reaches less is about something else
-_SYNONYM, _PAIR, _IN_PHRASE, _LIST = 0.9, 0.3, 0.4, 0.5
-_USUAL_PAGE, _USUAL_SECTION = 400, 120  # in terms
-_FEWEST_WORDS, _LONGEST_LINE = 5, 400  # of a line that is compared by meaning
-_BY_MEANING = 1.5  # what a cosine counts for, beside keywords that come to about 1
-_UNRELATED, _CLOSE_ENOUGH = 0.15, 0.4  # cosines
-
-Meaning = dict[str, float]  # the terms that may stand for one of the question's, and what each is worth
+_LINK_ADDRESS = re.compile(r"\]\([^)]*\)")
+_HEADINGS = 0.6  # what they count for, beside the text and the sample questions
+_LIST = 0.5  # a page with no sample questions only lists things, so one that explains them goes ahead of it
+_ENOUGH = 0.8  # a page that scores less is about something else
+_BY_MEANING, _CLOSE_ENOUGH = 5, 0.5  # what a cosine counts for beside that score, and the least that counts by itself
 
 
 def _sections(text: str) -> Iterator[tuple[str, str]]:
@@ -56,119 +44,69 @@ def _shortened(text: str) -> str:
     return kept + "\n```" * (kept.count("```") % 2) + "\n\n…"
 
 
-def _lines(place: str, body: str) -> list[str]:
-    """A section's paragraphs, items and rows in plain words, each with the place that it is from."""
-    lines = (line.split() for line in _MARKUP.sub(" ", body).splitlines())
-    return [f"{place}: {' '.join(words)}"[:_LONGEST_LINE] for words in lines if len(words) >= _FEWEST_WORDS]
+def _sample_questions(path: Path) -> dict[str, list[str]]:
+    """By the heading that answers them. Those before any heading are answered by the page's opening."""
+    groups = re.split(r"^## ", "\n" + path.read_text(encoding="utf-8-sig"), flags=re.MULTILINE)
+    return {heading: list(filter(None, lines)) for heading, *lines in map(str.splitlines, groups)}
 
 
-@dataclass
-class _Text:
-    """A page or a section, as how strongly it speaks of each term."""
+class Page:
+    def __init__(self, path: Path) -> None:
+        self.text = path.read_text(encoding="utf-8-sig")
+        self.sections = {heading: body for heading, body in _sections(self.text) if body or not heading}
+        title, summary = self.text.partition("\n")[0].lstrip("# "), self.sections[""].partition("\n")[0]
+        self.about = ManualPage(path.name, title, summary)
+        samples = path.parent / "questions" / f"{path.stem}.txt"
+        self.questions_under = _sample_questions(samples) if samples.exists() else {}
+        self.questions = [question for questions in self.questions_under.values() for question in questions]
 
-    strengths: dict[str, float]
+    def parts(self) -> list[Part]:
+        return self._parts(self.questions, self.text, [self.about.title, self.about.summary, *self.sections])
 
-    @classmethod
-    def of(cls, text: str, usual_length: int, *prominent: tuple[str, float]) -> "_Text":
-        counts = Counter(terms(text))
-        half = 0.5 + 0.5 * counts.total() / usual_length  # the count at which mentions come to a half
-        strengths = {term: count / (count + half) for term, count in counts.items()}
-        for words, worth in prominent:
-            for term in set(terms(words)):
-                strengths[term] = strengths.get(term, 0) + worth
-        return cls(strengths)
+    @staticmethod
+    def _parts(questions: list[str], text: str, headings: list[str]) -> list[Part]:
+        return [(questions, 1), ([_LINK_ADDRESS.sub("", text)], 1), (headings, _HEADINGS)]
 
-    def score(self, meanings: list[Meaning]) -> float:
-        return sum(max(worth * self.strengths.get(term, 0) for term, worth in each.items()) for each in meanings)
+    @cached_property
+    def _ranking(self) -> Ranking:
+        return Ranking(
+            {
+                heading: self._parts(self.questions_under.get(heading, []), body, [heading])
+                for heading, body in self.sections.items()
+            }
+        )
+
+    def passage(self, question: str, cosines: Mapping[str, float]) -> Passage:
+        scores = self._ranking.scores(question)
+        heading = max(
+            self.sections,
+            key=lambda each: scores[each] + _BY_MEANING * max(_closest(self.questions_under.get(each, []), cosines)),
+        )
+        if set(terms(question)) <= set(terms(self.about.title)):
+            heading = ""
+        text = _PAGE_LINK.sub(f"]({MANUAL_LINK}", _shortened(self.sections[heading]))
+        return Passage(self.about.id, self.about.title, heading, text, MANUAL_LINK + self.about.id)
 
 
-@dataclass
-class _Section:
-    heading: str
-    body: str
-    text: _Text
-    lines: list[str]
+def _closest(questions: list[str], cosines: Mapping[str, float]) -> list[float]:
+    return nlargest(2, (cosines.get(question, 0) for question in questions)) or [0]
 
 
 class Manual:
     def __init__(self, folder: Path) -> None:
-        paths = sorted(path for path in folder.glob("*.md") if path.name != "INDEX.md")
-        self.texts = {path.name: path.read_text(encoding="utf-8-sig") for path in paths}
-        self.pages: dict[str, ManualPage] = {}
-        self._wholes: dict[str, _Text] = {}
-        self._sections: dict[str, list[_Section]] = {}
-        self._related: dict[str, list[str]] = {}
-        for name, text in self.texts.items():
-            self._add(name, text)
-        self._pages_with = Counter(term for whole in self._wholes.values() for term in whole.strengths)
-        self.lines = [line for name in self.pages for line in (*self._lines_of(name), *self._related[name])]
+        self.pages = {path.name: Page(path) for path in sorted(folder.glob("*.md")) if path.name != "INDEX.md"}
+        self.questions = [question for page in self.pages.values() for question in page.questions]
 
-    def _add(self, name: str, text: str) -> None:
-        related, text = " ".join(" ".join(_RELATED.findall(text)).split()), _RELATED.sub("", text)
-        self._related[name] = list(filter(None, related.split(", ")))
-        sections = list(_sections(text))
-        title, summary = text.partition("\n")[0].lstrip("# "), sections[0][1].partition("\n")[0]
-        self.pages[name] = ManualPage(name, title, summary)
-        pitches = " ".join(f"{each.name} {each.pitch}" for each in FEATURES.values() if each.manual == name)
-        headings = " ".join([*(heading for heading, _ in sections), *re.findall(r"\*\*(.+?)\*\*", text)])
-        # One word says more of a short title than of a long one.
-        in_title = _TITLE / math.sqrt(len(telling_words(title)) or 1)
-        prominent = (
-            (title, in_title),
-            (f"{summary} {pitches}", _SUMMARY),
-            (headings, _HEADING),
-            (related, _RELATED_WORD),
-        )
-        self._wholes[name] = _Text.of(text, _USUAL_PAGE, *prominent)
-        self._sections[name] = []
-        for heading, body in sections:
-            if body or not heading:
-                section = _Text.of(body, _USUAL_SECTION, (heading, _HEADING))
-                # Every section is about the title, so a question that only names it gets the opening.
-                section.strengths |= dict.fromkeys(terms(title), _TITLE_IN_SECTION)
-                lines = [] if name.startswith(_LISTS) else _lines(", ".join(filter(None, (title, heading))), body)
-                self._sections[name].append(_Section(heading, body, section, lines))
-
-    def _lines_of(self, name: str) -> list[str]:
-        return [line for section in self._sections[name] for line in section.lines]
-
-    def _closeness(self, name: str, cosines: Mapping[str, float]) -> float:
-        """One line may be close by chance, so its opening and its related words have a say too."""
-        if not (cosines and (lines := [cosines[line] for line in self._lines_of(name)])):
-            return 0
-        best = nlargest(3, lines)
-        related = max((cosines[words] for words in self._related[name]), default=best[0])
-        return fmean([best[0], fmean(best), lines[0], related])
-
-    def _meaning(self, asked: str, worth: float) -> Meaning:
-        def rarity(term: str) -> float:
-            return worth * math.log(1 + len(self.pages) / (self._pages_with[term] + 0.5))
-
-        synonyms = {term: _SYNONYM * rarity(term) for term in SYNONYMS.get(asked, ())}
-        return synonyms | {asked: rarity(asked) * (_PAIR if " " in asked else 1)}
+    @cached_property
+    def _ranking(self) -> Ranking:
+        return Ranking({name: page.parts() for name, page in self.pages.items()})
 
     def search(self, question: str, limit: int, cosines: Mapping[str, float]) -> list[Passage]:
-        """`cosines` says how close in meaning the question is to each of `lines`. With none, keywords alone decide."""
-        asked = dict.fromkeys(terms(question))
-        # "Log in" is not about logs.
-        in_phrases = {word for term in asked if " " in term and term in SYNONYMS for word in term.split()}
-        meanings = [self._meaning(term, _IN_PHRASE if term in in_phrases else 1) for term in asked]
-        worth = sum(max(each.values()) for term, each in zip(asked, meanings, strict=True) if " " not in term) or 1
-        found = []
-        for name, whole in self._wholes.items():
-            score, closeness = whole.score(meanings) / worth, self._closeness(name, cosines)
-            if score > _ENOUGH:
-                best = max(self._sections[name], key=lambda section: section.text.score(meanings))
-            elif closeness > _CLOSE_ENOUGH:
-                best = max(
-                    self._sections[name], key=lambda section: max(map(cosines.__getitem__, section.lines), default=0)
-                )
-            else:
-                continue
-            score += _BEST_SECTION * best.text.score(meanings) / worth + _BY_MEANING * max(closeness - _UNRELATED, 0)
-            found.append((score * (_LIST if name.startswith(_LISTS) else 1), name, best.heading, best.body))
-        return [self._passage(*best) for _, *best in sorted(found, reverse=True)[:limit]]
-
-    def _passage(self, page: str, heading: str, body: str) -> Passage:
-        text = _PAGE_LINK.sub(f"]({MANUAL_LINK}", _shortened(body))
-        return Passage(page, self.pages[page].title, heading, text, MANUAL_LINK + page)
+        """`cosines` says how close in meaning the question is to each of `questions`. With none, words alone decide."""
+        by_words, with_every_word = self._ranking.scores(question), self._ranking.with_every_word(question)
+        scores = {}
+        for name, page in self.pages.items():
+            closest = _closest(page.questions, cosines)
+            if name in with_every_word or by_words[name] > _ENOUGH or closest[0] > _CLOSE_ENOUGH:
+                scores[page] = (by_words[name] + _BY_MEANING * fmean(closest)) * (1 if page.questions else _LIST)
+        return [page.passage(question, cosines) for page in nlargest(limit, scores, scores.__getitem__)]

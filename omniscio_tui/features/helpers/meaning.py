@@ -1,4 +1,4 @@
-"""How close in meaning a question is to each line of the manual, by the model that session search uses."""
+"""How close in meaning a question is to each of the manual's sample questions, by session search's model."""
 
 import asyncio
 import re

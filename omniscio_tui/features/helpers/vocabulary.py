@@ -49,8 +49,12 @@ def _stem(word: str) -> str:
     return re.sub(r"(?<=\w{3})(?:ate|e)$|(?<=(\w))\1$", "", stem)
 
 
+def _words(text: str) -> list[str]:
+    return re.findall(r"[^\W_]+", text.casefold())
+
+
 def _stems(text: str) -> list[str]:
-    return [_stem(word) for word in re.findall(r"[^\W_]+", text.casefold()) if word not in _FILLER]
+    return [_stem(word) for word in _words(text) if word not in _FILLER]
 
 
 def telling_words(text: str) -> list[str]:
@@ -60,6 +64,11 @@ def telling_words(text: str) -> list[str]:
 def terms(text: str) -> list[str]:
     """Its telling words, and each pair that stand together."""
     return [*telling_words(text), *map(" ".join, pairwise(_stems(text)))]
+
+
+def runs(text: str) -> list[str]:
+    """Each two words in a row, fillers too: "how much" and "how many" ask for different pages."""
+    return list(map("+".join, pairwise(map(_stem, _words(text)))))
 
 
 def _phrases(listed: str) -> list[str]:
