@@ -97,6 +97,9 @@ async def test_the_company_key_goes_to_the_company_and_to_helpers_alone(
     assert (session.payer, await last_reply(service, session)) == ("Your organisation", "ok")
     assert "your organisation pays for this chat: Claude Haiku, up to $1" in (await service.texts(session.id))[1]
     assert (keys_sent_to(company), company.requests[0].body["model"]) == ({COMPANY_KEY}, HAIKU)
+    assert (company.requests[0].body["max_tokens"], session.context_window) == (16_000, 200_000)
+    with pytest.raises(OmniscioError, match="replies alone"):  # a title would be outside the cap
+        await service.core.use(Sessions).launcher.one_shot(session, "Name it", "Hello", label="title")
     assert (await service.converse(project, "Work")).reason == "error"
     assert (model.requests, len(company.requests)) == ([], 1)
 

@@ -26,6 +26,8 @@ NO_PAYER = "No model"
 HAIKU = "claude-haiku-5-5"
 FIRST_BYTE_SECONDS = 15  # for each of the CLI's two tries; by itself it would wait ten minutes
 SILENCE_SECONDS = 120  # once a reply has begun: a model may think for a while without a word
+# The CLI checks its budget only after a call, so the size of one call is how far the cap can be passed.
+_SMALL_CALLS = {"CLAUDE_CODE_MAX_OUTPUT_TOKENS": "16000", "CLAUDE_CODE_DISABLE_1M_CONTEXT": "1"}
 
 
 @dataclass(kw_only=True)
@@ -59,6 +61,7 @@ class FallbackProfile(HelperProfile):
             launch.options = replace(launch.options, model=model, effort="")
             # The CLI counts from nothing at each resume, so it is told what is left.
             launch.flags.append(f"--max-budget-usd={plan.budget_usd or 0:.6f}")
+            launch.env |= _SMALL_CALLS
 
     async def answer(self, session: Session, message: QueuedMessage) -> str | None:
         await super().answer(session, message)

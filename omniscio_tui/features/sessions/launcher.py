@@ -114,8 +114,10 @@ class Launcher:
 
         The session need not be a stored one. Its cost is recorded under `label`.
         """
+        if await self.profiles[session.profile].credentials(session):
+            raise OmniscioError("Whoever pays for this chat pays for its replies alone.", "refused")
         cwd = "/" if session.host else str(self._core.home.workspaces)
-        launch = Launch(cwd, await self.credentials(session), Options(model="haiku"), only_tools=())
+        launch = Launch(cwd, await self.account_credentials(session), Options(model="haiku"), only_tools=())
         launch.system_prompt, launch.flags = system_prompt, ["--no-session-persistence"]
         launch.env = {"CLAUDE_CODE_MAX_RETRIES": "0", "MAX_THINKING_TOKENS": "0"}
         if not launch.credentials.exclusive and (folder := await self.paying_folder(session)):
