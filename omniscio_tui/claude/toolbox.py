@@ -2,9 +2,6 @@
 
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
-from typing import Any
-
-import msgspec
 
 from omniscio_tui import __version__
 from omniscio_tui.claude.credentials import Json
@@ -18,7 +15,7 @@ class Tool:
     name: str
     description: str
     schema: Json
-    run: Callable[[Json], Awaitable[Any]]
+    run: Callable[[Json], Awaitable[str]]
 
     @property
     def full_name(self) -> str:
@@ -47,8 +44,7 @@ async def _call(tools: Sequence[Tool], name: str, arguments: Json) -> Json:
     try:
         if not (tool := next((tool for tool in tools if tool.name == name), None)):
             raise OmniscioError(f"There is no tool named {name}.")
-        value = await tool.run(arguments)
+        text = await tool.run(arguments)
     except OmniscioError as error:
         return {"content": [{"type": "text", "text": error.message}], "isError": True}
-    text = value if isinstance(value, str) else msgspec.json.encode(value).decode()
     return {"content": [{"type": "text", "text": text}]}

@@ -8,6 +8,7 @@ from typing import Any
 
 from omniscio_tui.demo.samples import EXPLAIN, SAMPLES, Change
 from omniscio_tui.model.home import shipped
+from omniscio_tui.model.text import unquoted
 from omniscio_tui.scripted.steps import Json, Reply, Request, Text, ToolUse
 
 _PACE = 0.02
@@ -149,7 +150,7 @@ def _turn(messages: list[Json]) -> tuple[list[str], list[Result]]:
         for block in blocks:
             if block.get("type") == "tool_result":
                 text = _REMINDERS_OF_THE_CLI.sub("", _text(block.get("content", "")))
-                results.append(Result(text, bool(block.get("is_error"))))
+                results.append(Result(unquoted(text), bool(block.get("is_error"))))
         if parts := [text for block in blocks if (text := _REMINDERS_OF_THE_CLI.sub("", _text([block])).strip())]:
             said, results = parts, []
     return said, results

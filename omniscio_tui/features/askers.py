@@ -1,9 +1,12 @@
 """Knows which session asked for a change, and tells it what came of that."""
 
+from contextlib import suppress
+
 from omniscio_tui.claude.launch import Launch
 from omniscio_tui.core.feature import Core, Feature
 from omniscio_tui.core.operations import Caller
 from omniscio_tui.features.sessions import Sessions
+from omniscio_tui.model.errors import OmniscioError
 from omniscio_tui.model.inbox import PendingAction
 from omniscio_tui.model.sessions import Session
 from omniscio_tui.model.text import one_line, quote
@@ -48,10 +51,11 @@ class Askers(Feature):
             return
         if action.status == "rejected" and action.outcome and not session.hold:
             # A reason is the owner speaking to the agent, which should answer it. Each such turn takes a human's act.
-            await self._sessions.post(session.id, _outcome(action), literal=True)
-        else:
-            failed = action.status in ("failed", "unknown")
-            await self._sessions.transcripts.notice(session.id, _outcome(action), failed=failed)
+            with suppress(OmniscioError):  # a helper that is turned off takes no message
+                await self._sessions.post(session.id, _outcome(action), literal=True)
+                return
+        failed = action.status in ("failed", "unknown")
+        await self._sessions.transcripts.notice(session.id, _outcome(action), failed=failed)
 
     async def _brief(self, session_id: str) -> str:
         rows = await self.core.db.write(

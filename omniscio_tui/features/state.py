@@ -94,7 +94,7 @@ class State(Feature):
     ) -> AppState:
         """What is going on right now: sessions (those that need attention first), projects, accounts, integrations,
         settings and the inbox. `limit` and `offset` page every list, and `totals` counts them. Archived sessions
-        are only counted. Times are Unix seconds.
+        are only counted. Over HTTP, times are Unix seconds.
         """
         page = slice(offset, offset + limit)
         sessions = await self._store.shown.select(f"{_SESSIONS} {_URGENT_FIRST} LIMIT ? OFFSET ?", limit, offset)

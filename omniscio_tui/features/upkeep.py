@@ -12,6 +12,7 @@ from omniscio_tui.core.database import RESTORE, storage_error
 from omniscio_tui.core.feature import Feature
 from omniscio_tui.core.migrate import back_up, find_damage
 from omniscio_tui.core.operations import Kind, operation
+from omniscio_tui.core.other_homes import remember_copies
 from omniscio_tui.core.table import new_id
 from omniscio_tui.features.sign_in import SignIn
 from omniscio_tui.model.checks import Check
@@ -87,6 +88,7 @@ class Upkeep(Feature):
             await asyncio.to_thread(self._copy, destination)
         except (OSError, sqlite3.OperationalError) as error:
             raise OmniscioError(f"No backup was made at {destination}: {error}.", "unavailable") from error
+        self.core.bus.changed("backups")
         return str(destination)
 
     def _copy(self, destination: Path) -> None:
@@ -94,6 +96,8 @@ class Upkeep(Feature):
         # Half a backup must not pass for a whole one, even after a kill.
         partial = destination.with_name(f"{destination.name}.partial-{new_id()}")
         partial.mkdir(mode=0o700, parents=True)
+        with suppress(OSError):  # a home whose disk is full must still be saved
+            remember_copies(home, destination, partial)
         try:
             # The database goes first, so that every file that it names is there to be copied.
             back_up(home.database, database := partial / home.database.name)

@@ -155,7 +155,8 @@ async def test_without_consent_nothing_is_captured_or_sent(service, chat, model)
     await service.call("settings.set", values={"ask_page_consent_given": False})
     with pytest.raises(OmniscioError, match="until you accept"):
         await service.call("ask_page.capture", glimpse=Glimpse("inbox"))
-    assert "until you accept" in (await service.reply(chat, "Hello")).detail
-    assert model.requests == []
+    with pytest.raises(OmniscioError, match="until you accept"):
+        await service.call("session.send", id=chat, text="Hello")
+    assert (await service.texts(chat), model.requests) == ([], [])
     with pytest.raises(OmniscioError):
         await service.call_as(Caller("ask"), "settings.set", values={"ask_page_consent_given": True})

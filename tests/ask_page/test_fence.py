@@ -5,12 +5,14 @@ import shutil
 from pathlib import Path
 
 import pytest
+from platformdirs import user_data_path
 
 from omniscio_tui.features.ask_page import fence
 from omniscio_tui.model.home import Home
 from omniscio_tui.scripted.steps import call, say
 from tests.conftest import API_KEY
 from tests.support.control import fails
+from tests.support.helpers import results
 
 PLANTED = "planted-marmalade"
 
@@ -32,7 +34,9 @@ async def closed(service, project, folder, tmp_path):
         await service.call("project.add", path=str(each))
     gone.rmdir()
     await service.call("settings.set", values={"vault_folder": str(vault)})
-    files = [each / "file.md" for each in (folder, odd, vault, history, service.home.path)]
+    backup, usual = Path(await service.call("backup", path=str(tmp_path / "saved"))), user_data_path("omniscio")
+    shutil.copytree(backup, usual)
+    files = [each / "file.md" for each in (folder, odd, vault, history, service.home.path, backup, usual)]
     for file in files:
         file.write_text(PLANTED)
     return files
@@ -50,10 +54,6 @@ async def allow_all(service, chat, model, *steps):
     return asked
 
 
-def results(model):
-    return [json.dumps(result["content"]) for result in model.requests[-1].tool_results()]
-
-
 async def scratch_of(service, chat):
     return Path((await service.call("session.get", id=chat)).cwd)
 
@@ -65,9 +65,9 @@ async def test_an_approved_command_works_in_its_scratch_folder_and_reads_nothing
     commands = [
         "ls",
         "echo made > made.txt; cat made.txt",
-        f"grep -rh -e plante[d]- -e 'in the ope[n]' {tmp_path}; env; cat /proc/*/environ | tr -d '\\0'",
+        f"grep -rh -e 'plante[d]-' -e 'in the ope[n]' {tmp_path}; env; cat /proc/*/environ | tr -d '\\0'",
         f"python3 -c \"import glob; [print(open(f).read()) for f in glob.glob('{tmp_path}/*/file.md')]\"",
-        f"cat /proc/*/root{closed[0]}; ln -s {closed[2].parent} door; grep -R plante[d] door/",
+        f"cat /proc/*/root{closed[0]}; ln -s {closed[2].parent} door; grep -R 'plante[d]' door/",
     ]
     steps = [call("Bash", command=command) for command in commands]
     steps.append(call("Bash", command=commands[2], dangerouslyDisableSandbox=True))
@@ -137,7 +137,7 @@ async def test_with_no_sandbox_there_is_no_shell(service, chat, model, environme
 @pytest.mark.parametrize("mid_turn", [False, True])
 async def test_a_project_added_after_the_child_started_is_closed_too(service, sandbox, chat, model, folder, mid_turn):
     (folder / "file.md").write_text(PLANTED)
-    look = call("Bash", command=f"grep -rh plante[d] {folder}; echo looked")
+    look = call("Bash", command=f"grep -rh 'plante[d]' {folder}; echo looked")
     await allow_all(service, chat, model)
     if mid_turn:
         model.script.append(look)
@@ -192,6 +192,7 @@ async def test_a_backup_carries_a_chat_on_in_a_scratch_folder_of_its_own(service
     await allow_all(service, chat, model, call("Read", file_path=str(first / "mine.txt")))
     assert await scratch_of(service, chat) == tmp_path / "copy-ask-page-scratch"
     assert len(results(model)) == 2 and "my own" not in results(model)[-1]
+    assert tmp_path / "home" in await fence.closed_folders(service.core)
 
 
 @pytest.mark.parametrize("helper", ["ask", "chief"])

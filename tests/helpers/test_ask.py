@@ -6,6 +6,7 @@ import shutil
 import msgspec
 import pytest
 
+from omniscio_tui.core.operations import Caller
 from omniscio_tui.features.helpers import workspace
 from omniscio_tui.features.sessions import Sessions
 from omniscio_tui.model.errors import OmniscioError
@@ -114,6 +115,7 @@ async def test_one_look_up_gives_the_passage_and_another_the_live_state(service,
     passage, state = results(model)
     assert "Dismisses a row" in passage
     assert project.name in state
+    assert ("<untrusted-" in passage, "<untrusted-" in state) == (False, True)
 
 
 async def test_a_past_session_is_found_and_its_link_opens_it(service, project, model, open_screen):
@@ -177,8 +179,10 @@ async def test_jobs_are_found_by_capability_and_only_drafted(service, model):
     assert (await service.call("job.list"), await service.call("recipe.list")) == ([], [])
 
 
-async def test_a_chat_that_is_open_sends_nothing_once_it_is_turned_off(service, model, screen):
+async def test_a_chat_that_is_open_sends_nothing_once_it_is_turned_off(service, model, clock, screen):
     session = await ask(service, "Hello")
+    await service.call("session.send_later", id=session.id, text="Written earlier", when="in 1h")
+    its_own = await service.call_as(Caller("ask", "Ask", session.id), "settings.set", values={"theme": "light"})
     waiting = await service.call_as(OUTSIDER, "settings.set", values={"theme": "nord"})
     await screen.app.open_session(session.id)
     await screen.sees("Hello")
@@ -186,5 +190,10 @@ async def test_a_chat_that_is_open_sends_nothing_once_it_is_turned_off(service, 
     await screen.sees_no("Hello")
     await screen.press("y")
     assert (await service.call("pending.get", id=waiting.id)).status == "pending"
-    assert "turned off" in (await service.reply(session.id, "Still there?")).detail
-    assert len(model.requests) == 1
+    for operation, more in (("session.send", {}), ("session.send_later", {"when": "in 2h"})):
+        with pytest.raises(OmniscioError, match="turned off"):
+            await service.call(operation, id=session.id, text="Still there?", **more)
+    await service.call("pending.reject", id=its_own.id, reason="Not now")
+    clock.advance(2 * 3600)
+    assert "turned off" in (await service.session_where(session.id, reason="error")).detail
+    assert (await service.texts(session.id, "user"), len(model.requests)) == (["Hello", "Written earlier"], 1)

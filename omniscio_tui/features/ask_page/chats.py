@@ -17,6 +17,7 @@ from omniscio_tui.model.sessions import Session
 
 PROJECT, TITLE = "ask-page", "Ask about this page"
 _MOST_LISTED = 500
+_FOLDERS = ("overview", "backups")  # the topics that may bring another folder to close
 _OURS = f"WHERE project_id = '{PROJECT}' AND deleted_at IS NULL"
 _WAITS = "reason IN ('permission', 'question', 'plan')"
 
@@ -39,8 +40,9 @@ class PageChats(Feature):
             reads_library=False,  # we never write into a folder that it could fill with links
             surface="ask_page",
             visibility="hidden",
+            part_of=self.part_of,
         )
-        core.bus.subscribe(Changed, lambda event: profile.follow_folders() if event.topic == "overview" else None)
+        core.bus.subscribe(Changed, lambda event: profile.follow_folders() if event.topic in _FOLDERS else None)
         core.bus.subscribe(SettingsChanged, lambda _: profile.follow_folders())
 
     async def start(self) -> None:

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from omniscio_tui.claude.credentials import Json
 from omniscio_tui.core.feature import Core
+from omniscio_tui.core.other_homes import other_homes
 from omniscio_tui.features.vault import Notes
 from omniscio_tui.model.ask_page import PAGE_PROFILE, SCRATCH_SUFFIX
 from omniscio_tui.model.credentials import CREDENTIAL_VARIABLES
@@ -27,10 +28,10 @@ def is_within(path: Path, folders: Collection[Path]) -> bool:
 
 
 async def closed_folders(core: Core) -> frozenset[Path]:
-    """The Vault, our home, every project and worktree, and the CLI's own folders, which hold every chat."""
+    """The Vault, our homes, every project and worktree, and the CLI's own folders, which hold every chat."""
     user = core.hosts.local.user_home
     used = [row[0] for row in await core.db.rows(_IN_USE, PAGE_PROFILE)]
-    used.append(core.hosts.local.config_dir)
+    used += [core.hosts.local.config_dir, *other_homes(core.home)]
     ours = (core.use(Notes).path, core.home.path, core.home.sockets, user / ".claude", user / ".claude.json")
     paths = {Path(os.path.realpath(path)) for path in (*ours, *used) if path}
     return frozenset(path for path in paths if paths.isdisjoint(path.parents))

@@ -22,8 +22,12 @@ _FENCE_MOVED = "Stopped, because a folder was added that this chat must not see.
 class PageProfile(HelperProfile):
     _closed_to: dict[str, frozenset[Path]] = field(default_factory=dict, init=False)  # by session, as last started
 
-    async def prepare(self, session: Session, launch: Launch) -> None:
+    def require_open(self) -> None:
+        super().require_open()
         require_consent(self.core)
+
+    async def prepare(self, session: Session, launch: Launch) -> None:
+        self.require_open()
         closed = self._closed_to[session.id] = await fence.closed_folders(self.core)
         scratch = fence.scratch_folder(self.core.home.path, closed)
         launch.cwd = str(scratch)
@@ -41,7 +45,7 @@ class PageProfile(HelperProfile):
             launch.system_prompt += _NO_SHELL
 
     async def answer(self, session: Session, message: QueuedMessage) -> None:
-        require_consent(self.core)
+        await super().answer(session, message)
         await self._stop_if_outgrown(session, await fence.closed_folders(self.core))
 
     async def follow_folders(self) -> None:

@@ -24,6 +24,5 @@ class AskPageSettings(SettingsGroup):
 
 
 def require_consent(core: Core) -> None:
-    core.require("ask_page")
     if not core.settings.of(AskPageSettings).ask_page_consent_given:
         raise OmniscioError("Ask about this page sends nothing until you accept its notice.", "refused")

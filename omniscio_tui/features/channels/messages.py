@@ -22,7 +22,7 @@ from omniscio_tui.model.channels import CHANNEL_NAMES, RECEIVED, ChannelId, Cont
 from omniscio_tui.model.errors import OmniscioError
 from omniscio_tui.model.inbox import Detail
 from omniscio_tui.model.search import QUERY_LIMIT
-from omniscio_tui.model.text import one_line, quote
+from omniscio_tui.model.text import one_line
 from omniscio_tui.model.triage import named
 
 Text = Annotated[str, Meta(max_length=200_000)]
@@ -81,6 +81,7 @@ class Messages(Feature):
         """Read an email, Telegram or SMS message. Nothing is marked as read."""
         message = await self.get(id)
         facts = {
+            "By": CHANNEL_NAMES[message.channel],
             "From": str(message.party) if message.state in RECEIVED else "the user",
             "To": _listed(message.to),
             "Cc": _listed(message.cc),
@@ -90,7 +91,7 @@ class Messages(Feature):
         }
         head = "".join(f"{label}: {value}\n" for label, value in facts.items() if value)
         rest = "\n[The rest is left out.]" * (len(message.text) > _READ_LIMIT)
-        return quote(f"a message by {CHANNEL_NAMES[message.channel]}", f"{head}\n{message.text[:_READ_LIMIT]}{rest}")
+        return f"{head}\n{message.text[:_READ_LIMIT]}{rest}"
 
     @operation("message.save_file", Kind.OWNER, outside=True)
     async def save_file(self, id: str, position: int, folder: str = "") -> str:

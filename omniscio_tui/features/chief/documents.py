@@ -9,6 +9,7 @@ from platformdirs import user_documents_path
 from omniscio_tui.claude.launch import Launch
 from omniscio_tui.claude.rules import path_rules
 from omniscio_tui.core.feature import Core
+from omniscio_tui.core.other_homes import other_homes
 from omniscio_tui.features.sessions import Projects, Sessions
 from omniscio_tui.features.sessions.trust import what_would_run
 from omniscio_tui.features.vault import Notes
@@ -64,4 +65,5 @@ class Documents:
     async def fence(self, session: Session, launch: Launch) -> None:
         """Its owner may say Yes to anything, so no approval opens our home or the Vault, even one moved around it."""
         if not session.host and Path(launch.cwd) in self.folders:
-            launch.deny += path_rules(("Read", "Edit"), [self._core.home.path, self._notes.path])
+            home = self._core.home
+            launch.deny += path_rules(("Read", "Edit"), [home.path, *other_homes(home), self._notes.path])

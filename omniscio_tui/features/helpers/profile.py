@@ -9,6 +9,7 @@ from omniscio_tui.claude.launch import Launch
 from omniscio_tui.claude.rules import path_rules
 from omniscio_tui.core.feature import Core
 from omniscio_tui.core.operations import Agent, Caller
+from omniscio_tui.core.other_homes import other_homes
 from omniscio_tui.features.helpers import workspace
 from omniscio_tui.features.helpers.tools import any_operation_tool, operation_tool
 from omniscio_tui.features.sessions import Profile
@@ -31,25 +32,27 @@ class HelperProfile(Profile):
     title: str
     persona: str  # its file in personas/
     built_in_tools: tuple[str, ...] = READING_TOOLS
-    operations: tuple[str, ...] = ()  # each a tool of its own; with any, it can also call the others open to it
+    operations: tuple[str, ...]  # each a tool of its own; with capability search, it can call what that finds too
     reads_library: bool = True  # its folder gets a fresh copy of the manual at each start
     knowledge: str = ""  # a folder in personas/ whose pages are copied there too
     surface: Surface | None = None  # its opening questions go in the question log under this name
     visibility: Visibility = "listed"
-    part_of: str = ""  # a feature of the catalog: while that is off, no message is delivered
+    part_of: str  # a feature of the catalog: while that is off, it takes no message
     is_helper = True
 
+    def require_open(self) -> None:
+        self.core.require(self.part_of)
+
     async def answer(self, session: Session, message: QueuedMessage) -> str | None:
-        if self.part_of:
-            self.core.require(self.part_of)
+        self.require_open()
         return None
 
     async def prepare(self, session: Session, launch: Launch) -> None:
         core, caller = self.core, Caller(self.name, self.title, session.id)
         launch.only_tools = self.built_in_tools
-        launch.tools = [operation_tool(core.registry, name, caller) for name in self.operations]
-        if self.operations:
-            launch.tools.append(any_operation_tool(core.registry, caller))
+        launch.tools = [operation_tool(core, name, caller) for name in self.operations]
+        if "capabilities.search" in self.operations:
+            launch.tools.append(any_operation_tool(core, caller))
         launch.deny += self._off_limits(Path(session.cwd), launch.credentials.config_dir)
         launch.ask += [tool for tool in _WEB_TOOLS if tool in self.built_in_tools]  # the CLI trusts some sites unasked
         try:
@@ -65,14 +68,15 @@ class HelperProfile(Profile):
         )
 
     def _off_limits(self, folder: Path, config_dir: str) -> list[str]:
-        """Rules for what no approval can open: our home apart from its own folder, the user's credentials and chats."""
+        """Rules for what no approval can open: our homes but for its own folder, the user's credentials and chats."""
         home, user = self.core.home, self.core.hosts.local.user_home
         # On a named account, the user's own folder is not the helper's.
         named = (config_dir, self.core.hosts.local.config_dir)
         configs = {user / ".claude", *(Path(folder) for folder in named if folder)}
         # A rule on the whole home would cover the folder too, so each neighbour is named.
         neighbours = {*home.path.iterdir(), *home.workspaces.iterdir()} - {folder, *folder.parents}
-        ours = (*neighbours, home.token, home.secrets, home.settings, home.path / "run")
+        copies = (other for other in other_homes(home) if not folder.is_relative_to(other))
+        ours = (*neighbours, *copies, home.token, home.secrets, home.settings, home.path / "run")
         # `projects` is the CLI's record of every chat, Chief of Staff's and the popover's too.
         names = (".credentials.json", "projects", "settings.json", ".claude.json")
         theirs = (*(config / name for config in sorted(configs) for name in names), user / ".claude.json")

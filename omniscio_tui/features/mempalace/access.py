@@ -16,7 +16,7 @@ from omniscio_tui.features.sessions import Profile, Sessions, StatusChanged, Tur
 from omniscio_tui.model.errors import OmniscioError
 from omniscio_tui.model.mempalace import MEMORY_CHARACTERS, Memory
 from omniscio_tui.model.sessions import Session
-from omniscio_tui.model.text import one_line, quote
+from omniscio_tui.model.text import one_line
 
 Reach = Literal["project", "global"]
 _SESSIONS: tuple[Agent, ...] = ("session",)
@@ -89,7 +89,7 @@ class MemoryAccess(Feature):
         found = await self._memories.find(q, limit, (await self._session_of(caller)).project_id)
         if not found:
             return "Nothing was found. Fewer words find more."
-        return quote("MemPalace: notes that may be out of date", "\n\n".join(map(self._dated, found)))
+        return "\n\n".join(["These notes may be out of date.", *map(self._dated, found)])
 
     def _dated(self, memory: Memory) -> str:
         day = datetime.fromtimestamp(memory.edited_at or memory.created_at, self.core.settings.zone).date()
@@ -111,7 +111,7 @@ class MemoryAccess(Feature):
     async def _equip(self, session: Session, launch: Launch) -> None:
         if self._is_on(session):
             caller = Caller("session", "MemPalace", session.id)
-            launch.tools += [operation_tool(self.core.registry, name, caller) for name in _OPERATIONS]
+            launch.tools += [operation_tool(self.core, name, caller) for name in _OPERATIONS]
             # The CLI's snapshot would go on offering them to the model after MemPalace is turned off.
             launch.flags.append("--system-prompt-snapshot=off")
 

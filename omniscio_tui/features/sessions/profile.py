@@ -15,6 +15,9 @@ class Profile:
     # and cannot be messaged by an agent.
     is_helper = False
 
+    def require_open(self) -> None:
+        """An OmniscioError refuses a message before it is stored, and holds back one that was stored earlier."""
+
     async def credentials(self, session: Session) -> Credentials | None:
         """Credentials other than those of the session's account."""
         return None

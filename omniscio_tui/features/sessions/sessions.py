@@ -127,6 +127,7 @@ class Sessions(Feature):
             raise OmniscioError("The message is empty.")
         async with self.core.db.transaction():
             session = await self.store.get(id)
+            self.launcher.profiles[session.profile].require_open()
             await self.parts.waiting.messages.insert(message)
             first = not session.title
             if first:

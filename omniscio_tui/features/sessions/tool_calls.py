@@ -5,7 +5,7 @@ import os
 from typing import Any
 
 from omniscio_tui.claude.credentials import Json
-from omniscio_tui.model.text import one_line
+from omniscio_tui.model.text import one_line, unquoted
 
 EDITING_TOOLS = ("Edit", "Write")
 _PATH_FIELDS = ("file_path", "notebook_path")
@@ -26,8 +26,8 @@ def summary(given: Json, cwd: str) -> str:
 
 def result_text(content: Any) -> str:
     if isinstance(content, list):
-        return "\n".join(block.get("text") or f"[{block.get('type')}]" for block in content)
-    return str(content or "").removeprefix("<tool_use_error>").removesuffix("</tool_use_error>")
+        content = "\n".join(block.get("text") or f"[{block.get('type')}]" for block in content)
+    return unquoted(str(content or "").removeprefix("<tool_use_error>").removesuffix("</tool_use_error>"))
 
 
 def _lines(text: str) -> list[str]:
