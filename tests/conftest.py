@@ -1,5 +1,6 @@
 """Every test runs in an environment built from nothing, with a temporary home and a scripted model on loopback."""
 
+import gc
 import os
 from tempfile import TemporaryDirectory
 from unittest.mock import patch
@@ -14,6 +15,12 @@ from tests.support.screen import camera, open_screen, screen  # noqa: F401
 from tests.support.service import Service
 
 API_KEY = "sk-ant-made-up-key-for-tests-0000"
+
+
+def pytest_collection_finish():
+    # With the usual thresholds, collecting garbage takes a quarter of the tests' time.
+    gc.freeze()
+    gc.set_threshold(100_000, 10, 10)
 
 
 @pytest.fixture

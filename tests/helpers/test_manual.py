@@ -58,7 +58,9 @@ def test_a_passage_is_one_section_with_its_lines_rejoined(small_manual):
 
 def test_a_bare_topic_gets_the_opening_and_another_subject_nothing(small_manual):
     manual = Manual(small_manual)
-    assert [(each.title, each.heading) for each in manual.search("What are leeks?", 3, {})] == [("Leeks", "")]
+    (passage,) = manual.search("What are leeks?", 3, {})
+    assert (passage.title, passage.heading) == ("Leeks", "")
+    assert passage.text.startswith("Growing leeks in a small garden.\n\n- Sow in March")
     assert manual.search("Which is the tallest glass tower in France today?", 3, {}) == []
 
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Mapping
 from functools import cached_property
 from heapq import nlargest
+from itertools import islice
 from pathlib import Path
 from statistics import fmean
 
@@ -12,6 +13,7 @@ from omniscio_tui.features.helpers.vocabulary import terms
 from omniscio_tui.model.help import MANUAL_LINK, ManualPage, Passage
 
 _LONGEST_PASSAGE = 2500
+_BARE_OPENING = 300  # characters; an opening this short answers nothing, so the first section goes with it
 _PAGE_LINK = re.compile(r"\]\((?=[\w-]+\.md)")
 _STARTS_A_LINE = re.compile(r"\s*([-*]\s|\d+\.\s|[|>]|```)")
 _LINK_ADDRESS = re.compile(r"\]\([^)]*\)")
@@ -84,7 +86,10 @@ class Page:
         )
         if set(terms(question)) <= set(terms(self.about.title)):
             heading = ""
-        text = _PAGE_LINK.sub(f"]({MANUAL_LINK}", _shortened(self.sections[heading]))
+        body = self.sections[heading]
+        if not heading and len(body) < _BARE_OPENING:
+            body = "\n\n".join(islice(self.sections.values(), 2))
+        text = _PAGE_LINK.sub(f"]({MANUAL_LINK}", _shortened(body))
         return Passage(self.about.id, self.about.title, heading, text, MANUAL_LINK + self.about.id)
 
 
