@@ -5,6 +5,7 @@ from zoneinfo import ZoneInfo
 
 from cronsim import CronSim, CronSimError
 
+from omniscio_tui.core.zones import find_zone
 from omniscio_tui.model.errors import OmniscioError
 from omniscio_tui.model.text import one_line
 
@@ -54,7 +55,6 @@ def moment_in_words(moment: float, zone: ZoneInfo) -> str:
 
 
 def zone_named(name: str) -> ZoneInfo:
-    try:
-        return ZoneInfo(name)
-    except (KeyError, ValueError, OSError) as error:
-        raise OmniscioError(f"“{one_line(name, 60)}” is not a time zone. Give a name such as Europe/Paris.") from error
+    if zone := find_zone(name):
+        return zone
+    raise OmniscioError(f"“{one_line(name, 60)}” is not a time zone. Give a name such as Europe/Paris.")

@@ -8,6 +8,7 @@ from pydantic import BaseModel, ConfigDict, Field, field_validator
 from pydantic_settings import BaseSettings, PydanticBaseSettingsSource, SettingsConfigDict
 from tzlocal import get_localzone_name
 
+from omniscio_tui.core.zones import find_zone
 from omniscio_tui.model.settings import ThemeName
 
 ENVIRONMENT_PREFIX = "OMNISCIO_"
@@ -64,10 +65,11 @@ class General(SettingsGroup):
     @field_validator("time_zone")
     @classmethod
     def _known_zone(cls, name: str) -> str:
-        try:
-            return name and ZoneInfo(name).key
-        except (KeyError, ValueError, OSError) as error:
-            raise ValueError("it must be a zone name such as Europe/Paris") from error
+        if not name:
+            return name
+        if zone := find_zone(name):
+            return zone.key
+        raise ValueError("it must be a zone name such as Europe/Paris")
 
     @property
     def zone(self) -> ZoneInfo:
