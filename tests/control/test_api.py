@@ -186,7 +186,7 @@ def test_the_skill_installs_where_claude_code_looks_and_reaches_the_api(omniscio
 
     assert "not running" in ask("GET", "/state").stderr
     omniscio("token", "rotate")
-    assert ask("GET", "/capabilities/search?q=theme").stdout.endswith("HTTP 200\n")
+    assert ask("GET", "/capabilities/search?q=thème or theme").stdout.endswith("HTTP 200\n")
     assert ask("PATCH", "/settings", "-", input=json.dumps(LIGHT)).stdout.endswith("HTTP 202\n")
     assert [row["title"] for row in omniscio.json("inbox")] == ["Change settings: Theme"]
     assert not [file for file in folder.iterdir() if omniscio.home.token.read_text() in file.read_text()]

@@ -10,6 +10,9 @@ if [ ! -r "$home/service.json" ]; then
     exit 1
 fi
 port=$(sed 's/.*"port": *\([0-9]*\).*/\1/' "$home/service.json")
+# Spaces and accents in a search are written as a URL needs them.
+path=$(printf %s "$path" | od -An -v -tu1 |
+    awk '{ for (i = 1; i <= NF; i++) printf(($i > 32 && $i < 127) ? "%c" : "%%%02X", $i) }')
 
 set --
 [ "$body" != - ] || body=@-
