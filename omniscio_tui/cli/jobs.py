@@ -78,8 +78,8 @@ def report(record: Options, *, as_json: bool) -> None:
         say(record["id"])
 
 
-def add_shared(group: click.Group, area: str) -> None:
-    """`area` begins the names of the operations. Each takes an id or a name."""
+def add_shared(group: click.Group, area: str, kind: str = "") -> None:
+    """`area` begins the names of the operations. Each takes an id or a name. `kind` is a job's."""
 
     @group.command()
     @click.argument("name")
@@ -108,7 +108,10 @@ def add_shared(group: click.Group, area: str) -> None:
     @click.argument("name")
     def delete(name: str) -> None:
         """Delete it, with its past runs."""
-        service().call(f"{area}.delete", id=name)
+        found = service().call(f"{area}.get", id=name)
+        if (other := found.get("kind", "")) != kind:
+            raise OmniscioError(f"“{found['name']}” is not one of these. To delete it, use `omniscio {other} delete`.")
+        service().call(f"{area}.delete", id=found["id"])
 
     @group.command()
     @click.argument("name")
@@ -120,7 +123,7 @@ def add_shared(group: click.Group, area: str) -> None:
 
 
 def add_shared_by_jobs(group: click.Group, kind: str, empty: str) -> None:
-    add_shared(group, "job")
+    add_shared(group, "job", kind)
 
     @group.command("list")
     @json_option

@@ -3,14 +3,14 @@
 import sys
 from collections.abc import Iterable, Sequence
 from functools import cache
-from pathlib import Path
 from typing import Any
 
 import click
 import msgspec
 
 from omniscio_tui.client.blocking import Client
-from omniscio_tui.model.home import Home
+from omniscio_tui.model.errors import OmniscioError
+from omniscio_tui.model.home import Home, expanded
 from omniscio_tui.model.text import clean, one_line
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
@@ -56,7 +56,9 @@ def print_rows(rows: Sequence[dict[str, Any]], columns: Iterable[str], *, as_jso
 
 def place(argument: str) -> str:
     """The service has its own working folder, so a local folder is named in full. Ids and `host:path` pass as given."""
-    path = Path(argument).expanduser()
+    if not argument:  # an unset shell variable must not mean this folder
+        raise OmniscioError("The folder's name is empty. For this folder, give a dot.")
+    path = expanded(argument)
     is_local = path.exists() or argument.startswith((".", "~")) or "/" in argument.partition(":")[0]
     return str(path.absolute()) if is_local else argument
 

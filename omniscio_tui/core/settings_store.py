@@ -155,6 +155,7 @@ class SettingsStore:
             first = error.errors()[0]
             name = str(first["loc"][0]) if first["loc"] else "the settings"
             rule = first["msg"].removeprefix("Value error, ").replace("Input should", "it should").rstrip(".")
+            rule = rule.partition(", unable to ")[0].replace("a valid integer", "a whole number")
             stop = "" if rule.endswith("?") else "."
             raise OmniscioError(
                 f"Bad value for {self.fixed_by(name) or name}: {rule[0].lower()}{rule[1:]}{stop}"

@@ -1,10 +1,10 @@
 """Importing Claude Code's own history, and handing a session over to its terminal UI."""
 
 import os
-from pathlib import Path
 
 from msgspec import Struct
 
+from omniscio_tui.model.home import expanded
 from omniscio_tui.model.numbers import counted
 
 IMPORTED = "import"  # the `origin` of an imported session
@@ -13,7 +13,7 @@ IMPORTED = "import"  # the `origin` of an imported session
 def shells_config_dir() -> str:
     """This process's CLAUDE_CONFIG_DIR in full, which need not be the service's. Empty for the CLI's default."""
     chosen = os.environ.get("CLAUDE_CONFIG_DIR", "")
-    return chosen and str(Path(chosen).expanduser().absolute())
+    return chosen and str(expanded(chosen).absolute())
 
 
 class Progress(Struct):

@@ -16,6 +16,11 @@ def shipped(name: str) -> Path:
     return PACKAGE / name if (PACKAGE / name).is_dir() else PACKAGE.parent / name
 
 
+def expanded(path: str | Path) -> Path:
+    """With `~` spelled out. Unlike `Path.expanduser`, it leaves a slip such as `~garden` as it is."""
+    return Path(os.path.expanduser(path))  # noqa: PTH111
+
+
 def write_private(path: Path, text: str) -> None:
     """Replace a file in one step, readable by its owner alone."""
     temporary = path.with_name(f".{path.name}.{os.urandom(4).hex()}")
@@ -34,7 +39,7 @@ class Home:
     """The folder that holds one service's state."""
 
     def __init__(self, path: Path) -> None:
-        self.path = path = path.expanduser().resolve()
+        self.path = path = expanded(path).resolve()
         self.database = path / "omniscio.db"
         self.settings = path / "settings.toml"
         self.secrets = path / "secrets.json"

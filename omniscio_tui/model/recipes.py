@@ -3,13 +3,14 @@
 import json
 import re
 from collections.abc import Mapping, Sequence
-from pathlib import Path
 from typing import Annotated, Any
 
 import msgspec
 from msgspec import Meta, Struct
 
+from omniscio_tui.model.bad_input import in_plain_words
 from omniscio_tui.model.errors import OmniscioError
+from omniscio_tui.model.home import expanded
 from omniscio_tui.model.jobs import Name, Prompt, RecipeMode, RunStatus, Short
 from omniscio_tui.model.text import one_line
 
@@ -20,6 +21,8 @@ MODES: dict[str, str] = {
     "parallel": "All at once, a session each",
 }
 _PLACEHOLDER = re.compile(r"\{\{(\w+)\}\}")
+# With spaces it may be another template language's, so it is ours only if it names a parameter.
+_SPACED_PLACEHOLDER = re.compile(r"\{\{ *(\w+) *\}\}")
 # A prompt's own line of this shape is written with one more backslash.
 _DIVIDER = re.compile(r"^(\\*)(---[ \t]*(approve)?[ \t]*)$", re.MULTILINE | re.IGNORECASE)
 
@@ -66,7 +69,8 @@ class Definition(Struct, kw_only=True, forbid_unknown_fields=True):
         if missing := [name for name, value in given.items() if not value]:
             raise OmniscioError(f"The recipe “{self.name}” needs a value for {', '.join(missing)}.")
         return [
-            Step(_PLACEHOLDER.sub(lambda found: given[found[1]], each.prompt), each.approval) for each in self.steps
+            Step(_SPACED_PLACEHOLDER.sub(lambda found: given.get(found[1], found[0]), each.prompt), each.approval)
+            for each in self.steps
         ]
 
     def fields(self) -> dict[str, Any]:
@@ -93,7 +97,9 @@ def from_json(text: str) -> list[Definition]:
         raise OmniscioError(
             f"That is not valid JSON: line {error.lineno}, column {error.colno}: {error.msg}."
         ) from error
-    except (ValueError, msgspec.ValidationError, RecursionError) as error:
+    except msgspec.ValidationError as error:
+        raise OmniscioError(f"That is not a recipe. {in_plain_words(error)}") from error
+    except (ValueError, RecursionError) as error:
         raise OmniscioError(f"That is not a recipe: {error}.") from error
     recipes: list[Definition] = found if isinstance(found, list) else [found]
     if not recipes:
@@ -105,7 +111,7 @@ def from_json(text: str) -> list[Definition]:
 
 def read_file(path: str) -> str:
     try:
-        with Path(path).expanduser().open(encoding="utf-8-sig") as file:
+        with expanded(path).open(encoding="utf-8-sig") as file:
             text = file.read(FILE_LIMIT + 1)
     except UnicodeDecodeError as error:
         raise OmniscioError(f"{path} must be saved as UTF-8.") from error
@@ -119,7 +125,7 @@ def read_file(path: str) -> str:
 def write_file(path: str, text: str) -> None:
     """Never over a file that is there."""
     try:
-        with Path(path).expanduser().open("x", encoding="utf-8") as file:
+        with expanded(path).open("x", encoding="utf-8") as file:
             file.write(text)
     except OSError as error:
         raise OmniscioError(f"Cannot write {path}: {error.strerror}.") from error

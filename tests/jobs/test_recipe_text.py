@@ -69,3 +69,27 @@ def test_a_mistake_is_named(text, named):
     with pytest.raises(OmniscioError) as refusal:
         recipes.from_json(text)
     assert named in refusal.value.message
+
+
+def test_a_placeholder_with_spaces_is_filled_only_if_it_names_a_parameter():
+    recipe = Definition(name="Page", parameters={"who": "Zoë"}, steps=[Step("Put {{ who }} in for {{ user }}")])
+    recipe.check()
+    assert recipe.filled({}) == [Step("Put Zoë in for {{ user }}")]
+
+
+@pytest.mark.parametrize(
+    ("fields", "words"),
+    [
+        ({"steps": []}, "“steps” cannot be empty."),
+        ({"steps": [{}]}, "“steps[0]” needs “prompt”."),
+        ({"steps": [{"prompt": "a"}] * 51}, "“steps” may have up to 50 items."),
+        ({"mode": "paralel"}, "“mode” cannot be 'paralel'."),
+        ({"parameters": {"n": 3}}, "A value in “parameters” must be text."),
+        ({"parameters": {"": "a"}}, "A name in “parameters” cannot be empty."),
+        ({"step": 1}, "The input has an unknown field, “step”."),
+    ],
+)
+def test_a_mistake_is_told_in_plain_words(fields, words):
+    with pytest.raises(OmniscioError) as refused:
+        recipes.from_json(json.dumps({"name": "Soup", "steps": [{"prompt": "Stir"}]} | fields))
+    assert refused.value.message == f"That is not a recipe. {words}"

@@ -17,7 +17,7 @@ def command() -> None:
 @json_option
 def add(path: str, trust: bool, as_json: bool) -> None:
     """Add a folder, or host:path. Claude starts there once it is trusted."""
-    path = place(path if ":" in path or path.startswith(("/", "~")) else f"./{path}")
+    path = place(path if not path or ":" in path or path.startswith(("/", "~")) else f"./{path}")
     if runs := service().call("project.inspect", path=path)["runs"]:
         warn("\n  ".join(["In this folder Claude will use these without asking:", *map(visible, runs)]))
     trust = trust or not runs or (sys.stdin.isatty() and click.confirm("Trust it?", err=True))

@@ -8,6 +8,7 @@ from pathlib import Path
 from platformdirs import user_downloads_path
 
 from omniscio_tui.model.errors import OmniscioError
+from omniscio_tui.model.home import expanded
 from omniscio_tui.model.text import one_line
 
 _LONGEST_STEM_BYTES, _LONGEST_SUFFIX = 150, 16
@@ -16,7 +17,7 @@ _LONGEST_STEM_BYTES, _LONGEST_SUFFIX = 150, 16
 def save(folder: str, name: str, data: bytes) -> Path:
     """Never over another file, never hidden, and never outside the folder."""
     downloads = user_downloads_path()
-    place = Path(folder).expanduser() if folder else downloads if downloads.is_dir() else Path.home()
+    place = expanded(folder) if folder else downloads if downloads.is_dir() else Path.home()
     if not place.is_absolute():
         raise OmniscioError("Give the folder's full path.")
     safe = Path(one_line(re.split(r"[/\\]", name)[-1], 1000).lstrip(". -") or "attachment")

@@ -14,6 +14,7 @@ from omniscio_tui.core.settings import SettingsGroup, setting
 from omniscio_tui.core.tasks import cancel
 from omniscio_tui.model.errors import OmniscioError
 from omniscio_tui.model.events import Toast
+from omniscio_tui.model.home import expanded
 from omniscio_tui.model.text import one_line
 
 REPOSITORY = "Xenova/all-MiniLM-L6-v2"
@@ -59,7 +60,7 @@ class Embedder(Feature):
     @property
     def folder(self) -> Path:
         chosen = self.core.settings.of(SearchSettings).search_model_folder
-        return self.core.home.path / Path(chosen or "search-model").expanduser()
+        return self.core.home.path / expanded(chosen or "search-model")
 
     @property
     def has_model(self) -> bool:

@@ -25,7 +25,7 @@ def here() -> str:
         return ""
 
 
-def _project_here(app: Omniscio) -> Project | None:
+def project_here(app: Omniscio) -> Project | None:
     path = here()
     return next((each for each in app.store.projects.values() if each.path == path and not each.host), None)
 
@@ -43,7 +43,7 @@ async def open_blank_chat(app: Omniscio, project_id: str) -> None:
 
 async def new_session(app: Omniscio) -> None:
     """In the project at hand, else in that of the folder where the screen was started."""
-    if project := app.store.projects.get(app.selected.project_id) or _project_here(app):
+    if project := app.store.projects.get(app.selected.project_id) or project_here(app):
         await open_blank_chat(app, project.id)
     elif any(not project.built_in for project in app.store.projects.values()):
         await new_session_in(app)
@@ -96,7 +96,7 @@ async def add(app: Omniscio) -> None:
 
 
 def can_add_here(app: Omniscio) -> bool:
-    return bool(here()) and _project_here(app) is None
+    return bool(here()) and project_here(app) is None
 
 
 async def add_here(app: Omniscio) -> None:
