@@ -5,6 +5,7 @@ import subprocess
 import sys
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from importlib.util import find_spec
 from itertools import cycle
 
 import pytest
@@ -37,6 +38,8 @@ def fetched_model():
 @pytest.fixture
 def meaning(environment, monkeypatch):
     """Turns search by meaning on, offline. Ask for it before `service`."""
+    if not find_spec("fastembed"):
+        pytest.skip("fastembed does not install on this Python")
     monkeypatch.setattr(Index, "patience", PATIENCE)  # the worker gives way to every other test
     environment.update(
         OMNISCIO_SEARCH_BY_MEANING="1", OMNISCIO_SEARCH_MODEL_FOLDER=str(fetched_model()), HF_HUB_OFFLINE="1"
