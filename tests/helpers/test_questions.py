@@ -19,7 +19,15 @@ async def test_only_the_opening_question_of_a_helpers_chat_is_logged(service, pr
     await service.reply(session.id, "And pause?")
     await service.converse(project, "Ordinary work")
     sessions = service.core.use(Sessions)
-    profile = HelperProfile(core=service.core, name="page", title="Page", persona="none.md", surface="ask_page")
+    profile = HelperProfile(
+        core=service.core,
+        name="page",
+        title="Page",
+        persona="none.md",
+        operations=(),
+        surface="ask_page",
+        part_of="ask",
+    )
     sessions.launcher.profiles["page"] = profile
     other = await sessions.create(project, profile="page")
     await sessions.post(other.id, "What is this?", context="the screen", attachments=(Attachment("a", "b", "c"),))
