@@ -117,7 +117,7 @@ def by_the_tools_of(agent):
             answer = await answer_mcp(tools, {"id": 1, "method": "tools/call", "params": given})
             return answer["result"]["content"][0]["text"]
 
-        tools = [any_operation_tool(service.core.registry, Caller(agent, "A helper"))]
+        tools = [any_operation_tool(service.core, Caller(agent, "A helper"))]
         yield agent, call
 
     return door
