@@ -29,6 +29,7 @@ _ALSO_MEANS = {
     "theme": "dark light colour color",
     "keys": "shortcut hotkey keybinding",
     "cron": "schedule daily weekly hourly every recurring",
+    "usage": "spend spent money bill",
     "highlight": "point tour spotlight",
 }
 

@@ -38,6 +38,14 @@ class Detail(Struct, frozen=True, omit_defaults=True):
     technical: bool = False  # a path or an id, which Chief of Staff's plain cards leave out
 
 
+PERMANENT = "This is permanent."
+
+
+def permanent(loss: str) -> Detail:
+    """The warning on the card of a change that cannot be undone."""
+    return Detail("Take care", f"{PERMANENT} {loss}")
+
+
 PendingStatus = Literal["pending", "running", "done", "failed", "rejected", "unknown"]
 
 

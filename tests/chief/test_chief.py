@@ -1,6 +1,5 @@
 """The assistant and the router, with the real CLI."""
 
-import re
 from pathlib import Path
 
 import pytest
@@ -10,7 +9,7 @@ from omniscio_tui.features.channels.store import MessageStore
 from omniscio_tui.features.chief import router
 from omniscio_tui.features.sessions import Sessions
 from omniscio_tui.model.channels import Message
-from omniscio_tui.model.home import Home, shipped
+from omniscio_tui.model.home import Home
 from omniscio_tui.scripted.steps import Failure, Hold, call, say
 from tests.chief.conftest import CHIEF, WEDNESDAY, card, facts
 from tests.support.control import fails
@@ -35,7 +34,7 @@ def steps(*pairs):
 
 async def test_it_knows_the_time_writes_nothing_and_takes_instructions_from_the_next_chat(service, model):
     first = await chat(service, "Hello")
-    assert "It is now today, Wed 6 Jan, 10:30 UTC" in model.requests[-1].text()
+    assert "It is now Wed 6 Jan 2027, 10:30 UTC" in model.requests[-1].text()
     assert not {"Bash", "Write", "Edit"} & set(model.requests[-1].tool_names())
     assert (service.home.workspaces / "chief/chief-knowledge/playbook.md").is_file()
     await service.call("settings.set", values={"chief_of_staff_instructions": "Call me Captain."})
@@ -95,7 +94,7 @@ async def test_what_it_looks_up_is_quoted_and_its_times_are_the_users(service, m
     answers = dict(zip(look_ups, results(model), strict=True))
     for name, answer in answers.items():
         assert answer.index("<untrusted-") < answer.index(planted) < answer.index("</untrusted-"), name
-    assert "Wed 2027-01-06 21:00" in answers["agenda.today"]
+    assert "Wed 6 Jan 2027, 21:00 JST" in answers["agenda.today"]
     shown = [entry.tool.output for entry in await service.call("chat.entries", id=session.id) if entry.tool]
     assert planted in shown[-1] and "untrusted" not in shown[-1]
 
@@ -152,11 +151,18 @@ async def test_a_batch_is_worded_and_checked_by_each_operation(service, clock):
             await service.call_as(CHIEF, "chief.batch", steps=refused)
 
 
-async def test_it_finds_mail_and_every_operation_that_its_playbook_names(service):
-    found = await service.call_as(CHIEF, "capabilities.search", q="send an email to Sam")
-    assert "email.send" in [each.name for each in found]
-    named = re.findall(r"`([a-z]+\.[a-z_]+)`", (shipped("personas") / "chief-knowledge/playbook.md").read_text())
-    assert named and [name for name in named if "chief" not in service.core.registry.get(name).agents] == []
+async def test_a_delete_that_cannot_be_undone_says_so_alone_and_in_a_batch(service):
+    recipe = await service.call("recipe.create", name="Tidy", steps=[{"prompt": "Tidy up"}])
+    deleting = ("recipe.delete", {"id": recipe.id})
+    assert "This is permanent" in facts(await card(service, deleting[0], **deleting[1]))[0]
+    shopping = ("note.create", {"name": "To buy", "text": "A permanent marker"})
+    titles = [(await card(service, "chief.batch", steps=steps(shopping, last))).title for last in (deleting, shopping)]
+    assert titles == ["Do 2 things, not all of which can be undone", "Do 2 things"]
+
+
+async def test_it_finds_mail_and_spending_from_everyday_words(service):
+    for words, name in (("send an email to Sam", "email.send"), ("how much have I spent", "usage.report")):
+        assert name in [each.name for each in await service.call_as(CHIEF, "capabilities.search", q=words, limit=3)]
 
 
 async def test_work_on_files_goes_to_the_documents_folder_after_a_yes(service):

@@ -47,6 +47,20 @@ async def test_it_lands_on_the_chat_that_waits_and_blank_chats_do_not_pile_up(se
     await screen.until(lambda: screen.app.current_chat.session_id == blank)
 
 
+async def test_a_chat_waits_on_you_with_a_question_or_a_card_but_not_with_an_answer(service, model):
+    model.script.extend([say("Is it there? Press F1."), say("**Which project?**\n")])
+    await ask(service, "Where is help?")
+    blank = await service.call("ask.open")
+    asking = await ask(service, "Build a shed")
+    assert (blank.title, (await service.call("ask.open")).id) == ("", asking.id)
+    await service.call("chat.seen", id=asking.id)
+    assert (await service.call("ask.open")).id == blank.id
+    card = await service.call_as(Caller("ask", "Ask", asking.id), "settings.set", values={"theme": "light"})
+    assert (await service.call("ask.open")).id == asking.id
+    await service.call("inbox.snooze", ids=[card.id], when="in 1h")
+    assert (await service.call("ask.open")).id == blank.id
+
+
 async def test_turning_it_off_hides_it_and_keeps_its_chats_and_its_place(service):
     assert [(each.name, each.pinned) for each in await service.call("project.list")] == [
         ("Claude", True),
@@ -94,7 +108,7 @@ async def test_each_start_refreshes_the_manual_beside_running_chats(manual, serv
     (manual / "projects.md").unlink()
     (manual / "inbox.md").write_text("# The inbox\r\n\r\nNow with cafés.\r\n", encoding="utf-8-sig")
     await asyncio.gather(*(ask(service, "Hello") for _ in range(3)))
-    assert {page.name for page in copy.iterdir()} == {page.name for page in manual.iterdir()}
+    assert {page.name for page in copy.iterdir()} == {page.name for page in manual.glob("*.md")}
     model.script.append(call("Read", file_path="library/inbox.md"))
     await service.reply(running.id, "Read it")
     assert "Now with cafés." in results(model)[0]

@@ -11,7 +11,7 @@ from omniscio_tui.features.agenda.reminders import Reminders
 from omniscio_tui.features.inbox import Notices
 from omniscio_tui.model.agenda import Due, Task, day_in_words
 from omniscio_tui.model.events import SettingsChanged
-from omniscio_tui.model.inbox import Detail
+from omniscio_tui.model.inbox import Detail, permanent
 from omniscio_tui.model.when import resolve
 
 _MORNING = time(9)
@@ -92,7 +92,7 @@ class TaskList(Feature):
     @preview("task.delete")
     async def _preview_delete(self, id: str) -> Preview:
         text = (await self._table.get(id)).text
-        warning = Detail("Take care", "This is permanent. The task cannot be brought back.")
+        warning = permanent("The task cannot be brought back.")
         return Preview(f"Delete the task “{text}”", [warning], basis=text)
 
     @operation("task.announce", Kind.OWNER)

@@ -11,7 +11,7 @@ from omniscio_tui.core.feature import Feature
 from omniscio_tui.core.operations import Caller, Kind, Operation, Preview, operation, preview
 from omniscio_tui.model.chief import CHIEF
 from omniscio_tui.model.errors import OmniscioError
-from omniscio_tui.model.inbox import Detail
+from omniscio_tui.model.inbox import PERMANENT, Detail
 from omniscio_tui.model.numbers import counted
 from omniscio_tui.model.text import one_line
 
@@ -63,7 +63,7 @@ class Batch(Feature):
             for step, card in zip(steps, cards, strict=True)
         ]
         # A long list scrolls, so its title carries the warning too.
-        is_permanent = any("permanent" in each.text.lower() for each in details)
+        is_permanent = any(each.text.startswith(PERMANENT) for each in details)
         return Preview(
             f"Do {counted(len(cards), 'thing')}" + ", not all of which can be undone" * is_permanent,
             details,

@@ -9,7 +9,6 @@ from omniscio_tui.model.chat import QueuedMessage
 from omniscio_tui.model.chief import QUOTED_LINES
 from omniscio_tui.model.sessions import Session
 from omniscio_tui.model.text import quote
-from omniscio_tui.model.when import in_words
 
 _OWN_NOTES = """
 
@@ -34,9 +33,8 @@ class ChiefProfile(FallbackProfile):
     async def answer(self, session: Session, message: QueuedMessage) -> str | None:
         if (reply := await super().answer(session, message)) is None:
             # This copy is the one that goes to the model. The transcript keeps the message as it was typed.
-            now, zone = self.core.clock.now(), self.core.settings.zone
             message.text = QUOTED_LINES.sub(lambda lines: quote("an inbox item", lines[0]) + "\n", message.text)
-            message.context = f"It is now {in_words(now, now, zone)} ({zone}).\n{message.context}".strip()
+            message.context = f"It is now {self._now()}.\n{message.context}".strip()
         return reply
 
     async def without_model(self, question: str, reason: str) -> str:

@@ -19,9 +19,14 @@ _TOOLS = (
     "capabilities.search",
     "session.new",
 )
-# A question, an error or a stalled run. An unread reply waits in the inbox, and asks nothing of the user.
-_WAITING = """WHERE project_id = ? AND status = 'needs_you' AND reason != 'reply' AND snoozed_until IS NULL
-    ORDER BY updated_at DESC"""
+# A request, an error, a stall or a card. Of the unread replies, only one that ends in a question asks for anything.
+_WAITING = """AS chat WHERE project_id = ? AND hold = '' AND snoozed_until IS NULL AND (
+    status = 'needs_you' AND (reason != 'reply' OR (
+        SELECT rtrim(text, char(10) || ' *_)') LIKE '%?' FROM entries
+        WHERE session_id = chat.id AND role = 'assistant' ORDER BY seq DESC LIMIT 1))
+    OR id IN (SELECT session_id FROM pending_actions
+        WHERE status = 'pending' AND id NOT IN (SELECT id FROM snoozed_rows))
+) ORDER BY updated_at DESC"""
 
 
 class Ask(Feature):

@@ -2,11 +2,11 @@
 
 import asyncio
 from dataclasses import dataclass
-from datetime import datetime
 from pathlib import Path
 
 from omniscio_tui.claude.launch import Launch
 from omniscio_tui.claude.rules import path_rules
+from omniscio_tui.core.cron import moment_in_words
 from omniscio_tui.core.feature import Core
 from omniscio_tui.core.operations import Agent, Caller
 from omniscio_tui.core.other_homes import other_homes
@@ -62,10 +62,11 @@ class HelperProfile(Profile):
                 f"{self.title} did not start, because its instructions and manual could not be put in place: {error}.",
                 "unavailable",
             ) from error
-        now = datetime.fromtimestamp(core.clock.now(), core.settings.zone)
-        launch.system_prompt = (
-            f"{persona}\nWhen this chat was last opened it was {now:%A %d %B %Y, %H:%M} in {now.tzinfo}."
-        )
+        launch.system_prompt = f"{persona}\nWhen this chat was last opened it was {self._now()}."
+
+    def _now(self) -> str:
+        zone = self.core.settings.zone
+        return f"{moment_in_words(self.core.clock.now(), zone)} ({zone})"
 
     def _off_limits(self, folder: Path, config_dir: str) -> list[str]:
         """Rules for what no approval can open: our homes but for its own folder, the user's credentials and chats."""

@@ -1,12 +1,13 @@
 """Operations as a session's in-process tools. Every call goes through the registry's gate."""
 
-from datetime import datetime, tzinfo
 from typing import Any
+from zoneinfo import ZoneInfo
 
 import msgspec
 
 from omniscio_tui.claude.credentials import Json
 from omniscio_tui.claude.toolbox import Tool
+from omniscio_tui.core.cron import moment_in_words
 from omniscio_tui.core.feature import Core
 from omniscio_tui.core.operations import Caller
 from omniscio_tui.core.registry import Drafted
@@ -23,7 +24,7 @@ _CALL_SCHEMA: Json = {
 }
 
 
-def _with_local_times(value: Any, zone: tzinfo) -> Any:
+def _with_local_times(value: Any, zone: ZoneInfo) -> Any:
     """A model cannot be trusted to work out a day and an hour from Unix seconds."""
     match value:
         case dict():
@@ -31,7 +32,7 @@ def _with_local_times(value: Any, zone: tzinfo) -> Any:
         case list() | tuple():
             return [_with_local_times(each, zone) for each in value]
         case float() if _FIRST_MOMENT < value < _LAST_MOMENT:
-            return f"{datetime.fromtimestamp(value, zone):%a %Y-%m-%d %H:%M}"
+            return moment_in_words(value, zone)
     return value
 
 

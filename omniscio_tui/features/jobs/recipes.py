@@ -11,7 +11,7 @@ from omniscio_tui.core.table import new_id
 from omniscio_tui.features.jobs.plans import Plan, difference, step_details
 from omniscio_tui.features.jobs.runs import Runs
 from omniscio_tui.model.errors import OmniscioError
-from omniscio_tui.model.inbox import Detail
+from omniscio_tui.model.inbox import Detail, permanent
 from omniscio_tui.model.jobs import Description, Job, Name, RecipeMode, Run, RunRecipe, Short, Values
 from omniscio_tui.model.recipes import (
     FILE_LIMIT,
@@ -178,7 +178,8 @@ class Recipes(Feature):
 
     @preview("recipe.delete")
     async def _preview_delete(self, id: str) -> Preview:
-        return await self._card("Delete", await self._unused(id), starts_work=False)
+        warning = permanent("Its past runs go with it.")
+        return await self._card("Delete", await self._unused(id), warning, starts_work=False)
 
     async def _unused(self, id: str) -> Recipe:
         recipe = await self._store.recipe(id)

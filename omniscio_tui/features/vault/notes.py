@@ -17,7 +17,7 @@ from omniscio_tui.features.vault.catalogue import Catalogue
 from omniscio_tui.features.vault.folder import Folder
 from omniscio_tui.features.vault.settings import VaultSettings
 from omniscio_tui.model.events import SettingsChanged
-from omniscio_tui.model.inbox import Detail
+from omniscio_tui.model.inbox import Detail, permanent
 from omniscio_tui.model.search import QUERY_LIMIT
 from omniscio_tui.model.sessions import Session
 from omniscio_tui.model.vault import MOST_NOTES, NOTE_BYTES, Note, NoteSummary
@@ -189,6 +189,6 @@ class Notes(Feature):
     @preview("note.delete")
     async def _preview_delete(self, name: str) -> Preview:
         note = await self.read(name, trashed=True)
-        warning = Detail("Take care", "This is permanent. The note cannot be brought back.")
+        warning = permanent("The note cannot be brought back.")
         title = f"Permanently delete the note “{note.name}”"
         return Preview(title, [warning], basis=note.version, arguments={"name": note.name})
