@@ -8,6 +8,7 @@ import time
 
 import msgspec
 
+from omniscio_tui.model import starting
 from omniscio_tui.model.build import build_time
 from omniscio_tui.model.credentials import CREDENTIAL_VARIABLES
 from omniscio_tui.model.errors import OmniscioError
@@ -35,6 +36,15 @@ def try_connect(home: Home) -> socket.socket | None:
         connection.close()
         return None
     return connection
+
+
+def wait_for_any_start(home: Home) -> None:
+    """Until a service that is starting answers or has failed, and one that is stopping has gone."""
+    deadline = time.monotonic() + START_TIMEOUT
+    while starting.is_marked(home):
+        if time.monotonic() > deadline:
+            raise OmniscioError(f"The service is stuck starting or stopping. See {home.log}.", "unavailable")
+        time.sleep(0.01)
 
 
 def connect(home: Home) -> socket.socket:
@@ -68,13 +78,18 @@ def _is_serving(pid: int, home: Home) -> bool:
 
 def _start(home: Home) -> "subprocess.Popen[str]":
     home.create()
-    return subprocess.Popen(
-        [sys.executable, "-P", "-m", "omniscio_tui", "serve", "--detached"],
-        env={**os.environ, "OMNISCIO_HOME": str(home.path)},
-        cwd="/",
-        stdin=subprocess.DEVNULL,
-        stdout=subprocess.DEVNULL,
-        stderr=subprocess.PIPE,
-        text=True,
-        start_new_session=True,
-    )
+    mark = starting.mark(home)
+    try:
+        return subprocess.Popen(
+            [sys.executable, "-P", "-m", "omniscio_tui", "serve", "--detached", f"--mark={mark}"],
+            env={**os.environ, "OMNISCIO_HOME": str(home.path)},
+            cwd="/",
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.DEVNULL,
+            stderr=subprocess.PIPE,
+            pass_fds=[mark],
+            text=True,
+            start_new_session=True,
+        )
+    finally:
+        os.close(mark)

@@ -14,6 +14,7 @@ from filelock import FileLock, Timeout
 from omniscio_tui.core.clock import Clock
 from omniscio_tui.core.database import storage_error
 from omniscio_tui.core.secrets import Secrets
+from omniscio_tui.model import starting
 from omniscio_tui.model.errors import OmniscioError
 from omniscio_tui.model.home import Home
 
@@ -30,18 +31,22 @@ class _Formatter(logging.Formatter):
         return self.secrets.redact(line) if self.secrets else line
 
 
-def serve(home: Home, *, detached: bool) -> None:
-    """Run until told to stop. Raises a "conflict" error if the home already has a service."""
+def serve(home: Home, *, detached: bool, mark: int | None) -> None:
+    """Run until told to stop. Raises a "conflict" error if the home already has a service.
+
+    `mark` is the mark of its starting, if whoever started it has made one.
+    """
     home.create()
     formatter = _Formatter("%(asctime)s %(levelname)s %(name)s: %(message)s")
     try:
+        mark = starting.mark(home) if mark is None else mark
         with FileLock(home.lock, timeout=_LOCK_SECONDS, mode=0o600):
             handlers: list[logging.Handler] = [RotatingFileHandler(home.log, "a", 1_000_000, 3, "utf-8")]
             for handler in handlers + ([] if detached else [logging.StreamHandler()]):
                 handler.setFormatter(formatter)
                 logging.root.addHandler(handler)
             logging.getLogger("omniscio_tui").setLevel(logging.INFO)
-            successor = asyncio.run(_run(home, formatter, detached))
+            successor, mark = asyncio.run(_run(home, formatter, detached, mark))
     except Timeout as error:
         raise OmniscioError(f"A service is already running for {home.path}.", "conflict") from error
     except sqlite3.Error as error:
@@ -51,10 +56,14 @@ def serve(home: Home, *, detached: bool) -> None:
             f"The service cannot use its home, {home.path}: {error.strerror}.", "unavailable"
         ) from error
     if successor:
-        os.execv(successor, [successor, "-P", "-m", "omniscio_tui", "serve", *["--detached"] * detached])
+        os.set_inheritable(mark, True)
+        os.execv(
+            successor, [successor, "-P", "-m", "omniscio_tui", "serve", f"--mark={mark}", *["--detached"] * detached]
+        )
 
 
-async def _run(home: Home, formatter: _Formatter, detached: bool) -> str:
+async def _run(home: Home, formatter: _Formatter, detached: bool, mark: int) -> tuple[str, int]:
+    """Gives the Python that is to take over, if any, and the mark of this service's stopping."""
     gc.disable()  # starting makes objects that live for good, so collecting finds nothing
     # Imported only by the service that won the lock.
     from omniscio_tui.service.assembly import running
@@ -74,6 +83,8 @@ async def _run(home: Home, formatter: _Formatter, detached: bool) -> str:
         gc.freeze()
         gc.enable()
         log.info("Serving %s", home.path)
+        os.close(mark)
         await lifetime.ended.wait()
         log.info("Stopping")
-    return lifetime.successor
+        mark = starting.mark(home)
+    return lifetime.successor, mark

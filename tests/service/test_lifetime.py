@@ -1,14 +1,18 @@
 import json
 import os
+import signal
 import sqlite3
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from unittest.mock import patch
 
 import psutil
+from click.testing import CliRunner
 from msgspec.structs import asdict
 
+from omniscio_tui.cli.commands import stop
 from omniscio_tui.client import launcher
 from omniscio_tui.client.blocking import Client
 from omniscio_tui.model.home import Home
@@ -72,6 +76,16 @@ def test_stopping_leaves_no_child(omniscio, model, folder):
     [child] = service.children()
     omniscio("stop")
     assert not (is_alive(service) or is_alive(child) or omniscio.home.service_info.exists())
+
+
+def test_a_stop_catches_a_service_that_has_only_just_been_asked_for(omniscio, home):
+    with launcher._start(home) as service:
+        service.send_signal(signal.SIGSTOP)  # as on a busy machine, long before it has the home's lock
+        with patch("time.sleep", lambda _: service.send_signal(signal.SIGCONT)):  # it goes on once it is waited for
+            said = CliRunner().invoke(stop.command).output
+        was_stopped = service.poll() == 0
+        service.kill()
+    assert (said, was_stopped) == ("Stopped.\n", True)
 
 
 def test_newer_code_replaces_the_service_once_nothing_runs(omniscio, model, folder, home):

@@ -9,12 +9,13 @@ from omniscio_tui.model.home import Home
 
 @click.command()
 @click.option("--detached", is_flag=True, hidden=True)
-def command(detached: bool) -> None:
+@click.option("--mark", type=int, hidden=True)
+def command(detached: bool, mark: int | None) -> None:
     """Run the service in the foreground."""
     from omniscio_tui.service.main import serve
 
     try:
-        serve(Home.locate(), detached=detached)
+        serve(Home.locate(), detached=detached, mark=mark)
     except OmniscioError as error:
         if not detached:
             raise

@@ -7,14 +7,15 @@ import psutil
 
 from omniscio_tui.cli.support import say
 from omniscio_tui.client.blocking import Client
-from omniscio_tui.client.launcher import try_connect
+from omniscio_tui.client.launcher import try_connect, wait_for_any_start
 from omniscio_tui.model.home import Home
 
 
 @click.command()
 def command() -> None:
     """Stop the service. Working sessions are interrupted, and can be resumed."""
-    if not (connection := try_connect(home := Home.locate())):
+    wait_for_any_start(home := Home.locate())
+    if not (connection := try_connect(home)):
         say("The service is not running.")
         return
     client = Client(connection)
