@@ -1,18 +1,20 @@
 """SQLite in WAL mode: one writer, one reader, numbered migrations."""
 
 import asyncio
+import logging
 import sqlite3
-from collections.abc import AsyncIterator, Callable, Iterable, Sequence
-from contextlib import asynccontextmanager
+from collections.abc import AsyncIterator, Callable, Iterable, Iterator, Sequence
+from contextlib import asynccontextmanager, contextmanager, suppress
 from pathlib import Path
 from typing import Any, Self
 
 import aiosqlite
 
-from omniscio_tui.core.migrate import migrate
+from omniscio_tui.core.migrate import find_damage, migrate
 from omniscio_tui.core.tasks import to_the_end
 from omniscio_tui.model.errors import OmniscioError
 
+log = logging.getLogger(__name__)
 RESTORE = "Run `omniscio stop`, move the home aside, and put a backup in its place."
 _NO_ROOM = (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR, sqlite3.SQLITE_READONLY, sqlite3.SQLITE_BUSY)
 _DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
@@ -51,13 +53,24 @@ def is_damage(error: BaseException) -> bool:
 
 def storage_error(error: Exception) -> OmniscioError:
     if is_damage(error):
-        return OmniscioError(f"The database is damaged: {error}. {RESTORE}", "unavailable")
+        return OmniscioError(f"The database is damaged, so nothing more is stored: {error}. {RESTORE}", "unavailable")
     return OmniscioError(f"Omniscio could not store that: {error}. Check the disk that holds its home.", "unavailable")
 
 
+def _error(text: str, code: int) -> sqlite3.Error:
+    error = sqlite3.OperationalError(text)
+    error.sqlite_errorcode = code
+    return error
+
+
 class Database:
-    def __init__(self, writer: aiosqlite.Connection, reader: aiosqlite.Connection) -> None:
+    """Once it is found to be damaged it can only be read: a write could overwrite what may yet be rescued."""
+
+    def __init__(self, path: Path, writer: aiosqlite.Connection, reader: aiosqlite.Connection) -> None:
         self._writer, self._reader = writer, reader
+        self.damage: sqlite3.Error | None = None
+        self.when_damaged: Callable[[str], object] = lambda message: None
+        self._damage_mark = path.with_name(f"{path.name}-damaged")  # has the next start look before it writes
         self._lock = asyncio.Lock()
         self._holder: asyncio.Task[Any] | None = None
         self._on_commit: list[Callable[[], object]] = []
@@ -66,7 +79,35 @@ class Database:
     @classmethod
     async def open(cls, path: Path) -> Self:
         await asyncio.to_thread(migrate, path)
-        return cls(await connect(path), await connect(path, read_only=True))
+        db = cls(path, await connect(path), await connect(path, read_only=True))
+        if db._damage_mark.exists():
+            if damage := await asyncio.to_thread(find_damage, path):
+                db.note_damage(damage)
+            else:
+                db._damage_mark.unlink()
+        return db
+
+    def note_damage(self, found: str) -> None:
+        if not self.damage:
+            self.damage = _error(found, sqlite3.SQLITE_CORRUPT)
+            with suppress(OSError):
+                self._damage_mark.touch()
+            log.error("%s", message := storage_error(self.damage).message)
+            self.when_damaged(message)
+
+    @contextmanager
+    def watching(self) -> Iterator[None]:
+        """Note any damage that a statement comes upon."""
+        try:
+            yield
+        except sqlite3.Error as error:
+            if is_damage(error):
+                self.note_damage(str(error))
+            raise
+
+    def require_sound(self) -> None:
+        if self.damage:
+            raise _error(str(self.damage), sqlite3.SQLITE_CORRUPT)
 
     async def close(self) -> None:
         await self._reader.close()
@@ -84,10 +125,12 @@ class Database:
             return
         async with self._lock:
             self._holder, self._on_commit, self._committed = asyncio.current_task(), [], False
+            only_reads = self.damage is not None
             try:
-                await self._writer.execute_fetchall("BEGIN IMMEDIATE")
+                await self._fetch(self._writer, "BEGIN IMMEDIATE")
                 yield
-                self._require_open()
+                if not only_reads:
+                    self._require_open()
                 await to_the_end(self._commit())
             except BaseException:
                 await self._writer.rollback()
@@ -98,15 +141,15 @@ class Database:
                     callback()
 
     async def _commit(self) -> None:
-        await self._writer.commit()
+        with self.watching():
+            await self._writer.commit()
         self._committed = True
 
     def _require_open(self) -> None:
+        self.require_sound()
         # SQLite ends a transaction by itself on a full disk. Whoever caught that error must not store the other half.
         if not self._writer.in_transaction:
-            error = sqlite3.OperationalError("an earlier step could not be stored")
-            error.sqlite_errorcode = sqlite3.SQLITE_FULL
-            raise error
+            raise _error("an earlier step could not be stored", sqlite3.SQLITE_FULL)
 
     def after_commit(self, callback: Callable[[], object]) -> None:
         """Call now, or inside a transaction, once it has committed."""
@@ -119,18 +162,23 @@ class Database:
         """Run one statement that changes data. Gives the rows of its RETURNING clause."""
         if self.in_transaction:
             self._require_open()
-            return list(await self._writer.execute_fetchall(sql, values))
+            return await self._fetch(self._writer, sql, values)
         async with self._lock:
-            return list(await self._writer.execute_fetchall(sql, values))
+            self.require_sound()
+            return await self._fetch(self._writer, sql, values)
 
     async def write_many(self, sql: str, rows: Iterable[Sequence[Any]]) -> None:
         async with self.transaction():
             self._require_open()
-            await self._writer.executemany(sql, rows)
+            with self.watching():
+                await self._writer.executemany(sql, rows)
 
     async def rows(self, sql: str, *values: Any) -> list[sqlite3.Row]:
-        connection = self._writer if self.in_transaction else self._reader
-        return list(await connection.execute_fetchall(sql, values))
+        return await self._fetch(self._writer if self.in_transaction else self._reader, sql, values)
+
+    async def _fetch(self, connection: aiosqlite.Connection, sql: str, values: Sequence[Any] = ()) -> list[sqlite3.Row]:
+        with self.watching():
+            return list(await connection.execute_fetchall(sql, values))
 
     async def value(self, sql: str, *values: Any) -> Any:
         """The first column of the first row, or None."""

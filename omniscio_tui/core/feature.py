@@ -19,7 +19,7 @@ from omniscio_tui.core.tasks import Tasks
 from omniscio_tui.core.timers import Timers
 from omniscio_tui.model.catalog import FEATURES
 from omniscio_tui.model.errors import OmniscioError
-from omniscio_tui.model.events import Pushed
+from omniscio_tui.model.events import Pushed, Toast
 from omniscio_tui.model.home import Home
 
 F = TypeVar("F", bound="Feature")
@@ -38,6 +38,7 @@ class Core:
         self.hosts = Hosts(LocalHost(home, self.settings, ProcessLedger(db)))
         self.screens = Screens()
         self.bus.subscribe(Pushed, self.screens.push)
+        db.when_damaged = lambda message: self.screens.push(Toast(message, error=True))
         self.features: dict[type[Feature], Feature] = {}  # each after those that it uses
 
     def use(self, kind: type[F]) -> F:

@@ -13,7 +13,7 @@ from contextlib import suppress
 
 import psutil
 
-from omniscio_tui.core.database import Database, may_pass
+from omniscio_tui.core.database import Database, is_damage, may_pass
 from omniscio_tui.core.tasks import to_the_end
 
 SERVICE_MARKER = "OMNISCIO_STARTED_BY"
@@ -122,7 +122,7 @@ class ProcessLedger:
         try:
             await self._db.write("DELETE FROM processes WHERE root = ?", process.pid)
         except sqlite3.Error as error:
-            if not may_pass(error):  # on a full disk the rows stay, and match no process
+            if not (may_pass(error) or is_damage(error)):  # the rows then stay, and match no process
                 raise
 
     async def _end(self, process: Process, home: str) -> None:

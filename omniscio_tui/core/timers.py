@@ -54,7 +54,7 @@ class Timers:
         await self.table.delete(key)
 
     async def run(self) -> None:
-        while True:
+        while not self._db.damage:
             self._look_again.clear()
             try:
                 timer = await self.table.first("ORDER BY due")

@@ -2,7 +2,8 @@
 
 import asyncio
 import os
-from collections.abc import AsyncIterator
+import sqlite3
+from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import AsyncExitStack, asynccontextmanager
 from importlib import import_module
 from pkgutil import iter_modules
@@ -11,7 +12,7 @@ import msgspec
 
 from omniscio_tui import features
 from omniscio_tui.core.clock import Clock
-from omniscio_tui.core.database import Database
+from omniscio_tui.core.database import Database, is_damage
 from omniscio_tui.core.feature import Core, Feature
 from omniscio_tui.model.home import Home, write_private
 from omniscio_tui.service.control import ControlApi
@@ -29,6 +30,15 @@ def feature_classes() -> list[type[Feature]]:
 def _close_all(connections: list[asyncio.StreamWriter]) -> None:
     for connection in connections:
         connection.close()
+
+
+async def _despite_damage(step: Callable[[], Awaitable[None]]) -> None:
+    """The doors open on a damaged database too, so that what can still be read can be exported."""
+    try:
+        await step()
+    except sqlite3.Error as error:
+        if not is_damage(error):
+            raise
 
 
 @asynccontextmanager
@@ -54,12 +64,12 @@ async def running(home: Home, clock: Clock) -> AsyncIterator[Core]:
         # Last of all, so that a client that sees its connection end knows that the service is gone.
         closing.callback(_close_all, connections)
         core = await closing.enter_async_context(assembled(home, clock))
-        await core.hosts.local.recover()
+        await _despite_damage(core.hosts.local.recover)
         for feature in core.features.values():
-            await feature.start()
-            closing.push_async_callback(feature.stop)
+            await _despite_damage(feature.start)
+            closing.push_async_callback(_despite_damage, feature.stop)
         for feature in core.features.values():
-            await feature.opened()
+            await _despite_damage(feature.opened)
         closing.callback(core.tasks.spawn(core.timers.run()).cancel)
         info = {"pid": os.getpid(), "port": core.use(ControlApi).port}
         write_private(home.service_info, msgspec.json.encode(info).decode())

@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from msgspec import Struct
 
 from omniscio_tui import __version__
+from omniscio_tui.core.database import storage_error
 from omniscio_tui.core.feature import Core, Feature
 from omniscio_tui.core.local_host import bundled_claude
 from omniscio_tui.core.operations import Kind, operation
@@ -72,6 +73,8 @@ class Lifetime(Feature):
             if "1" in (hello.environment.get(feature.switch), os.environ.get(feature.switch))
         ]
         notices = [core.settings.problem] if core.settings.problem else []
+        if core.db.damage and hello.screen:  # a command says it when it is refused
+            notices.append(storage_error(core.db.damage).message)
         if not (bundled_claude() or core.settings.of(General).claude_path):
             notices.append("The tested Claude CLI is not installed, so the one on your PATH is used.")
         if hello.environment.get(KILL_SWITCH) and not os.environ.get(KILL_SWITCH):

@@ -40,7 +40,8 @@ class SlowReader(Feature):
             connection = self._connection or await self._open()
             self._deadline = time.monotonic() + self.time_limit
             try:
-                return list(await connection.execute_fetchall(sql, values))
+                with self.core.db.watching():
+                    return list(await connection.execute_fetchall(sql, values))
             except sqlite3.OperationalError as error:
                 if error.sqlite_errorcode != sqlite3.SQLITE_INTERRUPT:
                     raise
