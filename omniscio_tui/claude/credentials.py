@@ -12,6 +12,7 @@ Json = dict[str, Any]
 ANTHROPIC = "https://api.anthropic.com"
 # A child that ignores the user's Claude settings still needs these, to sign in and to stay out of denied files.
 _CARRIED_SETTINGS = ("env", "apiKeyHelper", "awsAuthRefresh", "awsCredentialExport", "gcpAuthRefresh", "model")
+_TABLES = ("env", "permissions")  # the settings that we look inside
 _PAYING_VARIABLES = (
     *(name for name in CREDENTIAL_VARIABLES if name != "CLAUDE_CONFIG_DIR"),
     # Rarer ways to the same end.
@@ -56,7 +57,9 @@ def parse_settings(content: bytes) -> Json:
         settings = json.loads(content)
     except ValueError:
         return {}
-    return settings if isinstance(settings, dict) else {}
+    if not isinstance(settings, dict):
+        return {}
+    return {name: value for name, value in settings.items() if name not in _TABLES or isinstance(value, dict)}
 
 
 def credential_setup(credentials: Credentials, carried: Json) -> tuple[Json, dict[str, str | None]]:

@@ -1,5 +1,6 @@
 """Everything that decides how one child starts."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from omniscio_tui.claude.credentials import Credentials, Json
@@ -27,6 +28,7 @@ class Launch:
     deny: list[str] = field(default_factory=list)
     ask: list[str] = field(default_factory=list)
     settings: Json = field(default_factory=dict)
+    direnv: Mapping[str, str | None] = field(default_factory=dict)  # what its folder adds; all else beats it
     env: dict[str, str | None] = field(default_factory=dict)
     flags: list[str] = field(default_factory=list)
 

@@ -41,6 +41,10 @@ class LocalHost(Host):
         self.user_home = Path(self.environment.get("HOME", "~")).expanduser()
         self.config_dir = self.environment.get("CLAUDE_CONFIG_DIR", "")  # empty for the CLI's default
 
+    def claude_folder(self, config_dir: str) -> Path:
+        """Where a CLI with this CLAUDE_CONFIG_DIR keeps its files."""
+        return Path(config_dir) if config_dir else self.user_home / ".claude"
+
     async def recover(self) -> None:
         """Clear away what a killed service left behind."""
         await self._ledger.end_leftovers(self._home)

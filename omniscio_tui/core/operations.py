@@ -5,7 +5,7 @@ from collections.abc import Awaitable, Callable, Collection, Mapping
 from dataclasses import dataclass
 from enum import Enum
 from functools import cached_property
-from typing import Any, Literal, TypeVar, get_type_hints
+from typing import Any, Literal, TypeVar, get_args, get_type_hints
 
 import msgspec
 
@@ -104,11 +104,13 @@ class Operation:
     @cached_property
     def input(self) -> type[msgspec.Struct]:
         hints = get_type_hints(self._method, include_extras=True)
-        fields = [
-            (name, hints[name], msgspec.NODEFAULT if parameter.default is parameter.empty else parameter.default)
-            for name, parameter in inspect.signature(self._method).parameters.items()
-            if name != "caller"
-        ]
+        fields: list[tuple[str, Any, Any]] = []
+        for name, parameter in inspect.signature(self._method).parameters.items():
+            if parameter.kind is parameter.VAR_KEYWORD:  # `Unpack` of a TypedDict, whose fields may each be left out
+                fields += [(key, hint, None) for key, hint in get_type_hints(*get_args(hints[name])).items()]
+            elif name != "caller":
+                default = msgspec.NODEFAULT if parameter.default is parameter.empty else parameter.default
+                fields.append((name, hints[name], default))
         title = self.name.title().replace(".", "").replace("_", "") + "Input"
         return msgspec.defstruct(title, fields, kw_only=True, forbid_unknown_fields=True)
 
@@ -140,5 +142,7 @@ class Operation:
         return described
 
     async def _invoke(self, method: Callable[..., Any], arguments: Mapping[str, Any], caller: Caller) -> Any:
-        offered = {**self.parse(arguments), "caller": caller}
-        return await method(**{name: offered[name] for name in inspect.signature(method).parameters})
+        given, taken = self.parse(arguments), inspect.signature(method).parameters
+        if not any(parameter.kind is parameter.VAR_KEYWORD for parameter in taken.values()):
+            given = {name: value for name, value in given.items() if name in taken}
+        return await method(**given, **({"caller": caller} if "caller" in taken else {}))

@@ -2,7 +2,7 @@
 
 import posixpath
 from contextlib import suppress
-from typing import Any, Literal
+from typing import Any, Literal, TypedDict, Unpack
 
 from msgspec.structs import replace
 
@@ -19,6 +19,13 @@ from omniscio_tui.model.workbench import McpServer, ModelChoice
 _MCP_CONNECT_SECONDS = 60
 
 
+class Given(TypedDict, total=False):
+    model: str | None
+    effort: Effort | None
+    mode: Mode | None
+    extra_dirs: list[str] | None
+
+
 class SessionOptions(Feature):
     def __init__(self, core: Core) -> None:
         super().__init__(core)
@@ -28,25 +35,16 @@ class SessionOptions(Feature):
         self._accounts = core.use(AccountStore)
 
     @operation("session.configure", Kind.OWNER, outside=True)
-    async def configure(
-        self,
-        id: str,
-        model: str | None = None,
-        effort: Effort | None = None,
-        mode: Mode | None = None,
-        extra_dirs: list[str] | None = None,
-        confirm_bypass: bool = False,
-    ) -> Session:
+    async def configure(self, id: str, confirm_bypass: bool = False, **given: Unpack[Given]) -> Session:
         """Change how Claude runs in a session. What is left out stays; an empty value is the user's own default."""
         before = await self._store.get(id)
-        given = {"model": model, "effort": effort, "mode": mode, "extra_dirs": extra_dirs}
         if not (changes := await self._checked(before, given, confirm_bypass)):
             return before
         keeper = self._sessions.runner(before).keeper
         # A child that has work or a timer is not replaced, so it is told. Its refusal leaves the options unchanged.
         if (run := keeper.run) and (run.active or run.has_timer):
-            if "mode" in changes and mode != "bypassPermissions":
-                await run.child.control("set_permission_mode", mode=mode or "default")
+            if "mode" in changes and changes["mode"] != "bypassPermissions":
+                await run.child.control("set_permission_mode", mode=changes["mode"] or "default")
             if "model" in changes:
                 await run.child.control("set_model", model=changes["model"] or "default")
         async with self.core.db.transaction():
@@ -59,27 +57,19 @@ class SessionOptions(Feature):
         return session
 
     @operation("project.configure", Kind.OWNER, outside=True)
-    async def configure_project(
-        self,
-        id: str,
-        model: str | None = None,
-        effort: Effort | None = None,
-        mode: Mode | None = None,
-        extra_dirs: list[str] | None = None,
-        confirm_bypass: bool = False,
-    ) -> Project:
+    async def configure_project(self, id: str, confirm_bypass: bool = False, **given: Unpack[Given]) -> Project:
         """Change the options that a project's new sessions start with."""
         project = await self._sessions.project(id)
-        given = {"model": model, "effort": effort, "mode": mode, "extra_dirs": extra_dirs}
-        changes = await self._checked(_stand_in(project), given, confirm_bypass)
+        changes = await self._checked(self._sessions.parts.unstored(project), given, confirm_bypass)
         project = await self._store.update_project(project.id, defaults=replace(project.defaults, **changes))
         for blank in await self._store.sessions.select("WHERE project_id = ? AND title = ''", project.id):
             if not blank.deleted_at and blank.profile == project.profile:
                 await self.configure(blank.id, **changes, confirm_bypass=True)
         return project
 
-    async def _checked(self, session: Session, given: dict[str, Any], confirm_bypass: bool) -> dict[str, Any]:
+    async def _checked(self, session: Session, options: Given, confirm_bypass: bool) -> dict[str, Any]:
         """Those of the given options that differ from the session's."""
+        given: dict[str, Any] = dict.fromkeys(Given.__annotations__) | dict(options)
         if self._launcher.profiles[session.profile].is_helper and (given["mode"] or given["extra_dirs"]):
             raise OmniscioError("A helper has no permission mode and no extra folders.", "refused")
         if given["model"] and (len(given["model"]) > 300 or len(given["model"].split()) != 1):
@@ -101,7 +91,9 @@ class SessionOptions(Feature):
     @operation("session.models", Kind.OWNER, outside=True)
     async def models(self, id: str = "", project_id: str = "") -> list[ModelChoice]:
         """The models that a session can use, or a project's new sessions: the Claude CLI's, and an API key's own."""
-        session = await self._store.get(id) if id else _stand_in(await self._sessions.project(project_id))
+        session = (
+            await self._store.get(id) if id else self._sessions.parts.unstored(await self._sessions.project(project_id))
+        )
         credentials = await self._launcher.credentials(session)
         account = await self._accounts.table.first("WHERE id = ?", session.account)
         if not account or credentials != await self._accounts.of_session(session):  # such as the company's key
@@ -160,16 +152,3 @@ class SessionOptions(Feature):
         if not (run and any(task.id == task_id for task in run.tasks)):
             raise OmniscioError("That task has already ended.", "conflict")
         await run.child.control("stop_task", task_id=task_id)
-
-
-def _stand_in(project: Project) -> Session:
-    """A session as the project would start it; never stored."""
-    return Session(
-        id="",
-        project_id=project.id,
-        profile=project.profile,
-        host=project.host,
-        cwd=project.path,
-        account=project.account,
-        options=project.defaults,
-    )

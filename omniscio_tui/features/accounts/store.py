@@ -26,7 +26,6 @@ class AccountStore(Feature):
         super().__init__(core)
         self.table = Table(core.db, "accounts", Account, "account", json=("models",))
         self._folders = core.home.path / "accounts"
-        self._own_folder = core.hosts.local.environment.get("CLAUDE_CONFIG_DIR", "")
         core.use(Sessions).launcher.account_credentials = self.of_session
 
     async def start(self) -> None:
@@ -60,7 +59,7 @@ class AccountStore(Feature):
 
     def credentials(self, account: Account, config_dir: str | None = None) -> Credentials:
         """A key uses the user's own Claude settings, in `config_dir`; a sign-in has a folder of its own."""
-        config_dir = self._own_folder if config_dir is None else config_dir
+        config_dir = self.core.hosts.local.config_dir if config_dir is None else config_dir
         if account.kind == "own":
             return Credentials(config_dir)
         key = self.core.secrets.get(secret_name(account.id))
@@ -80,8 +79,8 @@ class AccountStore(Feature):
 
     def _pinned(self, account: Account, config_dir: str) -> Iterator[tuple[str, str]]:
         """A project could otherwise name a proxy to be handed the key, or another folder to take a sign-in from."""
-        environment = self.core.hosts.local.environment
-        own = {**environment, **users_settings(config_dir, environment).get("env", {})}
+        local = self.core.hosts.local
+        own = {**local.environment, **users_settings(config_dir, local.environment).get("env", {})}
         for name in _PROXIES:
             proxy = str(own.get(name) or own.get(name.upper(), ""))
             yield from ((name, proxy), (name.upper(), proxy))

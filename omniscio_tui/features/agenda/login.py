@@ -62,8 +62,7 @@ class Login(Feature):
 
     @property
     def _file(self) -> Path:
-        environment = self.core.hosts.local.environment
-        user = Path(environment.get("HOME", "~")).expanduser()
+        environment, user = self.core.hosts.local.environment, self.core.hosts.local.user_home
         if self.manager == "launchctl":
             return user / "Library/LaunchAgents" / f"{self._name}.plist"
         return Path(environment.get("XDG_CONFIG_HOME") or user / ".config") / "systemd/user" / f"{self._name}.service"

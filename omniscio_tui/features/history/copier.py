@@ -70,9 +70,6 @@ class Copier(Feature):
         self.bookmarks = Table(core.db, "history_files", Bookmark, "transcript", json=("calls",))
         self._in_turn = asyncio.Lock()
 
-    def folder(self, config_dir: str) -> Path:
-        return Path(config_dir or Path(self.core.hosts.local.environment.get("HOME", "~"), ".claude").expanduser())
-
     async def copy(self, path: Path, config_dir: str, *, even_if_working: bool = False) -> Copied:
         """A file that cannot be read is noted in its bookmark."""
         copied = Copied()

@@ -69,7 +69,7 @@ class Imports(Feature):
 
     async def opened(self) -> None:
         for (config_dir,) in await self.core.db.rows("SELECT id FROM history_folders"):
-            self._followed[self._copier.folder(config_dir) / "projects"] = config_dir
+            self._followed[self.core.hosts.local.claude_folder(config_dir) / "projects"] = config_dir
         self._scan_all(0)
 
     async def stop(self) -> None:
@@ -82,7 +82,7 @@ class Imports(Feature):
     @operation("history.import", Kind.OWNER, outside=True)
     async def start_import(self, config_dir: str = "") -> None:
         """Start importing Claude Code's history, and follow it from now on. `config_dir` is its CLAUDE_CONFIG_DIR."""
-        if not (projects := self._copier.folder(config_dir) / "projects").is_absolute():
+        if not (projects := self.core.hosts.local.claude_folder(config_dir) / "projects").is_absolute():
             raise OmniscioError("Give the folder's full path.")
         try:
             os.scandir(projects).close()

@@ -73,7 +73,10 @@ class Terminals(Feature):
         if (loan := self._loans.get(session.id)) and loan.screen in self.core.screens.attached:
             return True
         run = self._sessions.runner(session).keeper.run
-        return bool(_holders(self._copier.folder(config_dir), session.claude_id) - {run and run.child.process.pid})
+        return bool(
+            _holders(self.core.hosts.local.claude_folder(config_dir), session.claude_id)
+            - {run and run.child.process.pid}
+        )
 
     def _require_not_elsewhere(self, session: Session, launch: Launch) -> None:
         if self._is_elsewhere(session, launch.credentials.config_dir):
@@ -82,7 +85,7 @@ class Terminals(Feature):
             )
 
     async def _copy_news(self, session: Session, config_dir: str) -> None:
-        projects = self._copier.folder(config_dir) / "projects"
+        projects = self.core.hosts.local.claude_folder(config_dir) / "projects"
         for path in await asyncio.to_thread(list, projects.glob(f"*/{session.claude_id}.jsonl")):
             await self._copier.copy(path, config_dir, even_if_working=True)
 

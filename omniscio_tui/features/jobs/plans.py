@@ -139,9 +139,5 @@ class Planner:
 
     async def payer(self, where: Project | Session) -> Payer:
         """Who would pay for a turn in this session, or in a new one in this project."""
-        if where.host:
-            return Payer(True, f"Sign-in on {where.host}")
-        if isinstance(where, Project):
-            config_dir = self._core.hosts.local.config_dir
-            where = Session(id="", project_id=where.id, cwd=where.path, account=where.account, config_dir=config_dir)
-        return await self._sessions.parts.payer_of(where, await self._sessions.launcher.credentials(where))
+        session = self._sessions.parts.unstored(where) if isinstance(where, Project) else where
+        return await self._sessions.parts.payer_of(session, await self._sessions.launcher.credentials(session))

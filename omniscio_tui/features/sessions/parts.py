@@ -4,12 +4,14 @@ import asyncio
 import sqlite3
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
-from typing import Literal
+from typing import Any, Literal
 
 from omniscio_tui.claude.credentials import Credentials
 from omniscio_tui.claude.pool import Pool
-from omniscio_tui.core.database import may_pass, storage_error
+from omniscio_tui.core.database import is_damage, may_pass, storage_error
 from omniscio_tui.core.feature import Core
+from omniscio_tui.core.hosts import EnvironmentChanges
+from omniscio_tui.core.table import new_id
 from omniscio_tui.features.sessions.events import StorageFailed, TurnEnded
 from omniscio_tui.features.sessions.launcher import Launcher
 from omniscio_tui.features.sessions.payers import Payers
@@ -20,7 +22,7 @@ from omniscio_tui.features.sessions.waiting import Waiting
 from omniscio_tui.model.errors import OmniscioError
 from omniscio_tui.model.events import Toast
 from omniscio_tui.model.inbox import preview_of
-from omniscio_tui.model.sessions import Payer, Session
+from omniscio_tui.model.sessions import Payer, Project, Session
 
 _STORAGE_RETRY_SECONDS = 1
 
@@ -38,11 +40,33 @@ class Parts:
         self.briefings: list[Callable[[str], Awaitable[str]]] = []
         self.delivering = False  # not before every feature has started, nor once they are stopping
 
-    async def payer_of(self, session: Session, credentials: Credentials) -> Payer:
-        """Who pays for a session on these credentials. Its folder may name a key of its own."""
+    def unstored(self, project: Project, **fields: Any) -> Session:
+        """A session as the project would start it. `fields` override what it takes from there."""
+        now, profile = self.core.clock.now(), self.launcher.profiles[fields.get("profile", project.profile)]
+        inherited: dict[str, Any] = {
+            "id": new_id(),
+            "profile": profile.name,
+            "visibility": profile.visibility,
+            "host": project.host,
+            "cwd": project.path,
+            "account": project.account,
+            "config_dir": "" if project.host else self.core.hosts.local.config_dir,
+            "options": project.defaults,
+            "created_at": now,
+            "updated_at": now,
+        }
+        return Session(project_id=project.id, **(inherited | fields))
+
+    async def payer_of(
+        self, session: Session, credentials: Credentials, direnv: EnvironmentChanges | None = None
+    ) -> Payer:
+        """Who pays for a session on these credentials. Its folder may name a key of its own.
+
+        `direnv` is what that folder adds, if it is known already.
+        """
         if not session.host and (folder := await self.launcher.paying_folder(session)):
             with suppress(OmniscioError):  # such as a direnv that does not finish
-                if payer := await self.payers.named_by(folder, credentials):
+                if payer := await self.payers.named_by(folder, credentials, direnv):
                     return payer
         return await self.payers.of(credentials, session.host)
 
@@ -84,9 +108,11 @@ class Parts:
                     await store()
                 return
             except sqlite3.Error as error:
+                text = storage_error(error).message
+                if is_damage(error):
+                    self.core.bus.publish(StorageFailed(text))
                 if not (may_pass(error) and self.delivering) or db.in_transaction:
                     raise
-                text = storage_error(error).message
             if not told:
                 told = True
                 self.core.bus.publish(Toast(text, error=True))

@@ -4,6 +4,7 @@ import json
 from collections.abc import Mapping
 
 from omniscio_tui.claude.credentials import Credentials, credential_setup, parse_settings, users_settings
+from omniscio_tui.core.environment import overlay
 from omniscio_tui.core.feature import Core
 from omniscio_tui.core.hosts import EnvironmentChanges, Host
 from omniscio_tui.core.secrets import mask
@@ -57,18 +58,18 @@ class Payers:
             return found
         return Payer(found.signed_in, credentials.label + ("" if found.signed_in else f": {found.label}"))
 
-    async def named_by(self, folder: str, credentials: Credentials) -> Payer | None:
+    async def named_by(self, folder: str, credentials: Credentials, direnv: EnvironmentChanges | None) -> Payer | None:
         """Who pays instead, if a trusted local folder's direnv or Claude settings say so and the account lets them."""
         if credentials.exclusive:
             return None
         local = self._core.hosts.local
-        direnv = {name: value or "" for name, value in (await local.project_environment(folder)).items()}
+        direnv = await local.project_environment(folder) if direnv is None else direnv
         layers = [users_settings(credentials.config_dir, local.environment)]
         for name in ("settings.json", "settings.local.json"):
             layers.append(parse_settings(await local.read(f"{folder}/.claude/{name}") or b""))
-        variables = {**local.environment, **direnv}
+        variables = overlay(local.environment, direnv)
         for layer in layers:
-            variables |= named if isinstance(named := layer.get("env"), dict) else {}
+            variables |= layer.get("env", {})
         return Payer(True, label) if (label := payer_in(variables)) else None
 
     async def described(self, credentials: Credentials) -> Payer:
