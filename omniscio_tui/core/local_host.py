@@ -16,7 +16,7 @@ from omniscio_tui.core.processes import SERVICE_MARKER, ProcessLedger, die_with_
 from omniscio_tui.core.settings import General
 from omniscio_tui.core.settings_store import SettingsStore
 from omniscio_tui.model.errors import OmniscioError
-from omniscio_tui.model.home import Home, write_private
+from omniscio_tui.model.home import Home, expanded, write_private
 
 
 def bundled_claude() -> Path | None:
@@ -102,7 +102,9 @@ class LocalHost(Host):
     async def folder(self, path: str) -> str:
         real = os.path.realpath(os.path.expanduser(path.replace("\0", "?")))  # noqa: PTH111 (never raises)
         if not os.path.isdir(real):  # noqa: PTH112
-            raise OmniscioError(f"The folder {path} does not exist.", "not_found")
+            is_file = os.path.isfile(real)  # noqa: PTH113
+            problem = f"{path} is a file, not a folder." if is_file else f"The folder {path} does not exist."
+            raise OmniscioError(problem, "not_found")
         return real
 
     async def read(self, path: str) -> bytes | None:
@@ -126,7 +128,7 @@ class LocalHost(Host):
 
     async def claude(self) -> str:
         chosen = self._settings.of(General).claude_path
-        name = str(Path(chosen).expanduser()) if chosen else str(bundled_claude() or "claude")
+        name = str(expanded(chosen)) if chosen else str(bundled_claude() or "claude")
         if found := shutil.which(name, path=self.environment["PATH"]):
             return found
         remedy = f"{chosen} is not a program. Correct or clear" if chosen else "install it, or set"

@@ -10,6 +10,7 @@ from typing import Any, Literal, TypeVar, get_args, get_type_hints
 import msgspec
 
 from omniscio_tui.core.screens import Screen
+from omniscio_tui.model.bad_input import in_plain_words
 from omniscio_tui.model.errors import OmniscioError
 from omniscio_tui.model.inbox import Detail
 
@@ -129,7 +130,7 @@ class Operation:
         try:
             return msgspec.structs.asdict(msgspec.convert(arguments, self.input, strict=False))
         except msgspec.ValidationError as error:
-            raise OmniscioError(f"Bad input for {self.name}: {error}.") from error
+            raise OmniscioError(in_plain_words(error)) from error
 
     async def run(self, arguments: Mapping[str, Any], caller: Caller) -> Any:
         """Run it past the gate. Doors call `Registry.call` instead."""

@@ -26,12 +26,23 @@ def test_failures_are_one_clear_line(omniscio, folder):
         (("approve", "req-nope"), "no request"),
         (("call", "session.lst"), "Did you mean session.list?"),
         (("call", "session.get", "{"), "one JSON object"),
-        (("call", "session.get", '{"id": 1}'), "`$.id`"),
+        (("call", "session.get", '{"id": 1}'), "“id” must be text."),
+        (("session", "rename", "any", "x" * 201), "“title” may have up to 200 characters."),
+        (("inbox", "--limit", 5001), "“limit” must be at most 5000."),
+        (("project", "add", ""), "is empty"),
+        (("project", "add", "~garden"), "does not exist"),
+        (("project", "add", __file__), "is a file"),
+        (("sesion", "list"), "Did you mean session?"),
         (("frobnicate",), "No such command"),
         ((), "needs a terminal"),
     ]:
         done = omniscio.run(*arguments)
         assert (done.returncode != 0, done.stderr.count("\n"), words in done.stderr) == (True, 1, True), done.stderr
+
+
+def test_help_gives_whole_sentences(omniscio):
+    assert "row's id." in omniscio("help")
+    assert "--trust" in omniscio("help", "project", "add")
 
 
 def test_a_folder_that_would_run_things_is_trusted_only_when_told(omniscio, folder):

@@ -160,7 +160,7 @@ async def test_what_cannot_be_shown_is_refused_with_the_reason(service):
         await point(service, "sidbar")
     with pytest.raises(OmniscioError, match="No screen is attached"):
         await point(service, "sidebar")
-    with pytest.raises(OmniscioError, match="length <= 400"):
+    with pytest.raises(OmniscioError, match="up to 400 characters"):
         await point(service, "sidebar", text="x" * 401)
     with pytest.raises(OmniscioError, match="Give one of"):
         await point(service)

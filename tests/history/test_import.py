@@ -1,3 +1,4 @@
+import asyncio
 import json
 import os
 import shutil
@@ -5,7 +6,8 @@ import sys
 
 import pytest
 
-from omniscio_tui.features.history import records
+from omniscio_tui.claude.child import Child
+from omniscio_tui.features.history import records, terminals
 from omniscio_tui.features.sessions import Sessions
 from omniscio_tui.model.errors import OmniscioError
 from omniscio_tui.scripted.steps import Hold, Reply, Text, Thinking, ToolUse, call, say
@@ -250,6 +252,34 @@ async def test_one_conversation_never_has_two_clis(service, project, claude, mod
     terminal.wait()
     await service.call("session.resume", id=session.id)
     assert (await service.settled(session.id)).reason == "reply" and "Four" in model.requests[-1].prompt()
+
+
+async def test_our_own_child_warming_up_is_not_another_terminal(service, project, monkeypatch):
+    session = await service.converse(project, "One")
+    await service.core.use(Sessions).runner(session).keeper.stop()
+    initialize, registered, looked = Child.initialize, asyncio.Event(), asyncio.Event()
+
+    async def slowly(child):
+        await initialize(child)
+        registered.set()
+        await looked.wait()
+
+    def look(*arguments):
+        looked.set()
+        return holders(*arguments)
+
+    holders = terminals._holders
+    monkeypatch.setattr(Child, "initialize", slowly)
+    warming = asyncio.create_task(service.call("chat.warm", id=session.id))
+    await registered.wait()
+    monkeypatch.setattr(terminals, "_holders", look)
+    assert not await service.call("history.catch_up", id=session.id)
+    await warming
+
+
+async def test_a_session_that_asks_first_is_handed_over_asking_first(service, project):
+    session = await service.converse(project, "One")
+    assert "--permission-mode=default" in (await service.call("history.hand_over", id=session.id)).argv
 
 
 async def test_a_helpers_chat_is_not_handed_over(service):

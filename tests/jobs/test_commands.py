@@ -22,7 +22,7 @@ def test_jobs_and_recipes_from_the_command_line(omniscio, folder, tmp_path):
     assert "File exists" in omniscio.run("recipe", "export", "-o", saved).stderr
 
     effect = ("--recipe", "Café", "--project", folder, "--set", "dish=soup", "--allow", "Read")
-    added = omniscio.run("cron", "add", "Lunch", "0 12 29 2 *", "--zone", "Europe/Paris", *effect)
+    added = omniscio.run("cron", "add", "Lunch", "0 12 29 2 *", "--zone", "paris", *effect)
     assert "At 12:00 on February 29 (Europe/Paris)" in added.stderr and "Paid by API key" in added.stderr
     assert "Step 1, once you approve it: Cook soup" in omniscio("cron", "show", "lunch")
     omniscio("automation", "add", "Echo", "inbox", "--contains", "soup", "--inbox", "Soup is on")
@@ -31,6 +31,10 @@ def test_jobs_and_recipes_from_the_command_line(omniscio, folder, tmp_path):
     omniscio("cron", "off", "Lunch")
     assert [(job["id"], job["enabled"]) for job in omniscio.json("cron", "list")] == [(added.stdout.strip(), False)]
     assert "Soup is on" in omniscio("inbox")
+    assert "omniscio cron delete" in omniscio.run("automation", "delete", "Lunch").stderr
+    added = omniscio.json("automation", "add", "Tell", "failed", "--in", folder, "--command", "true")
+    assert added["effect"]["project"] == added["trigger"]["project"]
+    assert "not a tool's rule" in omniscio.run("cron", "add", "Tea", "@daily", *effect, "--allow", "make test").stderr
     refused = omniscio.run("cron", "add", "Idle", "@daily")
     assert refused.returncode == 1 and "Give one of" in refused.stderr
 

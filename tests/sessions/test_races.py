@@ -178,6 +178,6 @@ async def test_a_start_that_is_cancelled_leaves_no_process_and_no_record(service
 
 
 async def test_a_message_past_the_limit_is_refused_with_the_limit(service, project):
-    with pytest.raises(OmniscioError, match="2000000"):
+    with pytest.raises(OmniscioError, match="2,000,000"):
         await service.call("session.new", project=project.id, prompt="x" * 2_000_001)
     assert await service.call("session.list") == []

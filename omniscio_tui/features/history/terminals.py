@@ -107,6 +107,9 @@ class Terminals(Feature):
             return False
         config_dir = (await self._sessions.launcher.credentials(session)).config_dir
         await self._copy_news(session, config_dir)
+        if not self._is_elsewhere(session, config_dir):
+            return False
+        await self._sessions.runner(session).keeper.wait_until_steady()  # it may be our own child, warming up
         return self._is_elsewhere(session, config_dir)
 
     @operation("history.hand_over", Kind.OWNER, outside=True)
@@ -126,6 +129,8 @@ class Terminals(Feature):
         self._loans[id] = Loan(caller.screen, session.hold, path)
         await sessions.hold(id, "paused")
         flags = [flag for flag in launch.arguments() if flag.startswith(_CARRIED_FLAGS)]
+        if not launch.options.mode:  # left to itself, Claude Code's own screen would stop asking
+            flags.append("--permission-mode=default")
         return Handover([program, f"--resume={session.claude_id}", f"--settings={path}", *flags], environment, cwd)
 
     def _require_free(self, session: Session) -> None:

@@ -1,5 +1,6 @@
 """Works out exactly what an effect would do, and words it for the owner."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from difflib import unified_diff
@@ -24,7 +25,9 @@ from omniscio_tui.model.jobs import (
 )
 from omniscio_tui.model.recipes import MODES, Recipe, Step
 from omniscio_tui.model.sessions import Options, Payer, Project, Session, place
+from omniscio_tui.model.text import one_line
 
+_RULE = re.compile(r"[^\s(),]+(\(.*\))?", re.DOTALL)
 _TEXT_LABELS = {"session": "Prompt", "message": "Message", "command": "Command", "inbox": "Text"}
 
 
@@ -103,6 +106,8 @@ class Planner:
         plan = Plan(effect, allowance)
         if allowance != Options() and not isinstance(effect, StartSession | RunRecipe):
             raise OmniscioError("Only a new session or a recipe takes an allowance. A session keeps its own.")
+        if bad := [rule for rule in allowance.allowed_tools if not _RULE.fullmatch(rule)]:
+            raise OmniscioError(f"“{one_line(bad[0], 60)}” is not a tool's rule, such as Read or Bash(make test).")
         if isinstance(effect, StartSession | RunRecipe | RunCommand):
             plan.project = await self.project(effect.project)
             plan.effect = effect = replace(effect, project=plan.project.id)
