@@ -2,6 +2,7 @@
 
 import random
 from itertools import accumulate, product
+from textwrap import indent
 
 LONG_PROMPT, SHORT_PROMPT, AWKWARD_PROMPT = "benchlong", "benchshort", "benchawkward"
 REPLY_START, REPLY_END, SHORT_REPLY = "REPLYSTART", "REPLYEND", "SHORTREPLY"
@@ -65,6 +66,8 @@ def awkward_replies():
         "40-column table": _table(chance, 40, 100),
         "100 KB line": " ".join(_paragraph(chance, number) for number in range(300)),
         "CJK": "\n\n".join("".join(chr(chance.randrange(0x4E00, 0x5A00)) for _ in range(100)) for _ in range(300)),
+        "2,000 nested items": "1. All of these\n" + indent(_bullets(chance, 2000), "   "),
+        "100 KB quotation": indent("\n\n".join(_paragraph(chance, number) for number in range(300)), "> ", bool),
     }
     return {name: f"{REPLY_START}\n\n{body}\n\n{REPLY_END}\n" for name, body in bodies.items()}
 

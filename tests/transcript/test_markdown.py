@@ -5,11 +5,11 @@ import random
 import pytest
 from rich.cells import cell_len
 
-from omniscio_tui.ui.transcript import highlight
+from omniscio_tui.ui.transcript import highlight, table
 from omniscio_tui.ui.transcript.cells import character_at, shorten
 from omniscio_tui.ui.transcript.inline import parser
 from omniscio_tui.ui.transcript.markdown import Markdown
-from omniscio_tui.ui.transcript.rows import Sheet, text_of
+from omniscio_tui.ui.transcript.rows import Sheet, text_of, wrap
 
 CHARACTERS = ["日", "🇯🇵", "👍🏽", "e\u0301", "👩\u200d💻", "❤\ufe0f"]
 LONG_CODE = "".join(f"x{n} = {n}\n" + "\n" * (n % 9 == 0) for n in range(90))
@@ -30,6 +30,9 @@ PIECES = [
     "| 1 | 2 | 3 |\n",
     "> quoted\n",
     "> - both\n",
+    ">\n> 3. more\n>    - deep\n>    - er\n>\n>    text\n",
+    "- - a\n  - b\n    7) c\n\n    7) d\n  - e\n",
+    "> 日本語 | words and words\n" * 6,
     "    indented\n",
     "---\n",
     "a | b\n",
@@ -70,6 +73,14 @@ def looks(source, **options):
     return {span.text: set(span.look.split()) for row in laid_out(source, **options) for span in row.body}
 
 
+@pytest.fixture
+def parsed(monkeypatch):
+    """The length of each text that the block parser is given."""
+    lengths, parse = [], parser().block.parse
+    monkeypatch.setattr(parser().block, "parse", lambda text, *rest: (lengths.append(len(text)), parse(text, *rest)))
+    return lengths
+
+
 @pytest.mark.parametrize("seed", range(6))
 def test_the_result_is_the_same_wherever_the_deltas_are_split(seed):
     highlight.load(["python", "sh"])
@@ -101,16 +112,35 @@ def test_text_that_is_rewritten_is_laid_out_afresh():
         ("", "- An item\n"),
         ("", "1. Spaced\n\n"),
         ("a|b\n-|-\n", "1|2\n"),
+        ("1. Outer\n   - Inner\n", "     - An item\n"),
+        ("", "> A paragraph.\n>\n"),
+        ("> - Quoted\n", ">   - An item\n"),
     ],
 )
-def test_a_delta_parses_no_more_at_the_end_of_a_long_reply_than_at_its_start(monkeypatch, opening, line):
-    parsed, parse = [], parser().block.parse
-    monkeypatch.setattr(parser().block, "parse", lambda text, *rest: (parsed.append(len(text)), parse(text, *rest)))
+def test_a_delta_parses_no_more_at_the_end_of_a_long_reply_than_at_its_start(parsed, opening, line):
     stream = Markdown(80)
     for count in range(0, 5001, 5):
         runs = stream.runs(opening + line * count)
     assert Sheet(runs).height >= 5000
     assert max(parsed[-100:]) <= max(parsed[:100]) < 500
+
+
+@pytest.mark.parametrize("mark", ["", "> ", "- > "])
+def test_a_paragraph_too_long_to_format_is_not_parsed_again(parsed, mark):
+    source = mark + "".join(f"line {n} of a dump\n{mark.replace('-', ' ')}" for n in range(3000)) + "end\n\n*after*"
+    stream = Markdown(40)
+    for length in range(0, len(source) + 999, 999):
+        runs = stream.runs(source[:length])
+    assert max(parsed[-20:]) < 3000
+    assert rows_of(runs) == laid_out(source)
+
+
+def test_a_table_draws_only_the_rows_that_are_shown(monkeypatch):
+    drawn = []
+    monkeypatch.setattr(table, "wrap", lambda spans, width: drawn.append(spans) or wrap(spans, width))
+    sheet = Sheet(Markdown(80).runs("a|b\n-|-\n" + "1|2\n" * 1000 + "wider|2\n"))
+    assert [text_of(row.body) for row in sheet.rows_from(sheet.height - 3)][:2] == ["│ 1     │ 2  │", "│ wider │ 2  │"]
+    assert len(drawn) == 4
 
 
 def test_lists_nest_number_and_hang():

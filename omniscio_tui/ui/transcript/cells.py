@@ -49,9 +49,9 @@ def cuts(line: str, width: int, words: bool) -> Sequence[int]:
     width = max(width, 2)
     if line.isascii() and (len(line) <= width or not words):
         return range(0, len(line) or 1, width)
-    starts, found = edges(line), [0]
+    starts, found, is_ascii = edges(line), [0], line.isascii()
     while starts[-1] - starts[start := found[-1]] > width:
-        stop = max(bisect_right(starts, starts[start] + width) - 1, start + 1)
+        stop = start + width if is_ascii else max(bisect_right(starts, starts[start] + width) - 1, start + 1)
         # Chinese and Japanese have no spaces, and break before any character.
         if words and stop < len(line) and starts[stop + 1] - starts[stop] < 2:
             space = line.rfind(" ", start, stop + 1)

@@ -5,8 +5,8 @@ Nothing here has a colour. A span names its looks, and the palette turns those i
 
 import re
 from bisect import bisect_right
-from collections.abc import Iterable, Iterator, Sequence
-from functools import cached_property
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cache, cached_property
 from itertools import accumulate
 from typing import Literal, NamedTuple
 
@@ -55,6 +55,21 @@ class Run:
     @property
     def rows(self) -> Sequence[Row]:
         return self._rows
+
+
+class LazyRows(Sequence[Row]):
+    """Rows in groups of known heights. `draw` makes those of a group, given its index, when one is first wanted."""
+
+    def __init__(self, heights: Iterable[int], draw: Callable[[int], Sequence[Row]]) -> None:
+        self._starts, self._draw = list(accumulate(heights, initial=0)), cache(draw)
+
+    def __len__(self) -> int:
+        return self._starts[-1]
+
+    def __getitem__(self, line: int) -> Row:  # type: ignore[override]
+        line = range(len(self))[line]
+        group = bisect_right(self._starts, line) - 1
+        return self._draw(group)[line - self._starts[group]]
 
 
 class Spot(NamedTuple):
@@ -154,3 +169,8 @@ def wrap(spans: Iterable[Span], width: int, first: Spans = (), rest: Spans = ())
         for index, body in enumerate(split(line, cuts(text_of(line), room, words=True))):
             rows.append(Row(rest if rows else first, body, wrapped=index > 0))
     return rows
+
+
+def height_of(text: str, room: int) -> int:
+    """How many rows `wrap` makes of a text."""
+    return sum([len(cuts(line, room, words=True)) for line in text.split("\n")])

@@ -1,36 +1,40 @@
-"""Markdown tables: a grid while one fits, and else a short list for each row."""
+"""Markdown tables: a grid while one fits, and else a short list for each row.
 
-from functools import lru_cache
+A table only measures its rows, and draws those that are shown, so a column that widens costs little.
+"""
+
+from collections.abc import Callable, Sequence
 from itertools import zip_longest
+from operator import add, le
 
 from rich.cells import cell_len
 
 from omniscio_tui.ui.transcript.inline import inline
-from omniscio_tui.ui.transcript.rows import Row, Run, Span, Spans, text_of, wrap
+from omniscio_tui.ui.transcript.rows import LazyRows, Row, Run, Span, Spans, height_of, text_of, wrap
 
 NARROWEST_COLUMN = 10
 
-Cells = tuple[str, ...]
+
+class TableRow:
+    def __init__(self, cells: Sequence[str], exact: bool, look: str) -> None:
+        self.cells = [inline(cell, exact, look) for cell in cells]
+        self.texts = list(map(text_of, self.cells))
+        self.natural = [max(cell_len(text), 2) for text in self.texts]
+        self.is_plain = all(text.isascii() and "\n" not in text for text in self.texts)
+        self._measured: tuple[object, int] = None, 0
+
+    def height(self, layout: object, measure: "Callable[[TableRow], int]") -> int:
+        """It is measured again only when the layout has changed."""
+        if self._measured[0] != layout:
+            self._measured = layout, measure(self)
+        return self._measured[1]
 
 
-def table(cells: list[Cells], aligns: Cells, width: int, first: Spans, lead: Spans, exact: bool) -> Run:
-    natural = [max(column) for column in zip(*(_widths(row, exact) for row in cells), strict=True)]
-    widths = _share(natural, width - len(text_of(lead)) - 3 * len(natural) - 1)
-    if widths is None:
-        rows = _stacked(cells, width, lead, exact)
-    else:
-        lines = [_grid_row(row, widths, aligns, lead, exact, "" if at else "bold") for at, row in enumerate(cells)]
-        ruled = any(len(line) > 1 for line in lines[1:])
-        rows, between = [_rule("╭┬╮", widths, lead), *lines[0]], _rule("├┼┤", widths, lead)
-        for index, line in enumerate(lines[1:]):
-            rows += [between, *line] if ruled or not index else line
-        rows.append(_rule("╰┴╯", widths, lead))
-    return Run([Row(first, rows[0].body), *rows[1:]])
-
-
-@lru_cache(2048)
-def _widths(row: Cells, exact: bool) -> list[int]:
-    return [max(cell_len(text_of(inline(cell, exact))), 2) for cell in row]
+def table(rows: list[TableRow], aligns: tuple[str, ...], width: int, first: Spans, lead: Spans) -> Run:
+    natural = [max(column) for column in zip(*[row.natural for row in rows], strict=True)]
+    if widths := _share(natural, width - len(text_of(lead)) - 3 * len(natural) - 1):
+        return _grid(rows, widths, aligns, first, lead)
+    return _stacked(rows, width, first, lead)
 
 
 def _share(natural: list[int], room: int) -> tuple[int, ...] | None:
@@ -49,11 +53,28 @@ def _rule(corners: str, widths: tuple[int, ...], lead: Spans) -> Row:
     return Row(lead, (Span(left + joint.join("─" * (width + 2) for width in widths) + right, "faint"),))
 
 
-@lru_cache(2048)
-def _grid_row(row: Cells, widths: tuple[int, ...], aligns: Cells, lead: Spans, exact: bool, look: str) -> list[Row]:
+def _grid(rows: list[TableRow], widths: tuple[int, ...], aligns: tuple[str, ...], first: Spans, lead: Spans) -> Run:
+    def measure(row: TableRow) -> int:
+        if row.is_plain and all(map(le, row.natural, widths)):
+            return 1
+        return max(map(height_of, row.texts, widths))
+
+    heights = [row.height(widths, measure) for row in rows]
+    ruled = max(heights[1:], default=1) > 1
+    top, between = _rule("╭┬╮", widths, first), _rule("├┼┤", widths, lead)
+    above = [[top], [between], *[[between] * ruled] * (len(rows) - 2)][: len(rows)]
+
+    def draw(index: int) -> list[Row]:
+        if index == len(rows):
+            return [_rule("╰┴╯", widths, lead)]
+        return above[index] + _grid_row(rows[index], widths, aligns, lead)
+
+    return Run(LazyRows([*map(add, heights, map(len, above)), 1], draw))
+
+
+def _grid_row(row: TableRow, widths: tuple[int, ...], aligns: tuple[str, ...], lead: Spans) -> list[Row]:
     rows = []
-    columns = [wrap(inline(cell, exact, look), width) for cell, width in zip(row, widths, strict=True)]
-    for parts in zip_longest(*columns, fillvalue=Row()):
+    for parts in zip_longest(*map(wrap, row.cells, widths), fillvalue=Row()):
         body = [Span("│", "faint")]
         for part, width, align in zip(parts, widths, aligns, strict=True):
             text = text_of(part.body)
@@ -65,18 +86,21 @@ def _grid_row(row: Cells, widths: tuple[int, ...], aligns: Cells, lead: Spans, e
     return rows
 
 
-def _stacked(cells: list[Cells], width: int, lead: Spans, exact: bool) -> list[Row]:
-    rule = Row(lead, (Span("─" * min(width - len(text_of(lead)), 40), "faint"),))
-    rows = [rule]
-    for row in cells[1:] or [("",) * len(cells[0])]:
-        rows += [*_record(cells[0], row, width, lead, exact), rule]
-    return rows
+def _stacked(rows: list[TableRow], width: int, first: Spans, lead: Spans) -> Run:
+    heading, *body = rows
+    body = body or [TableRow([""] * len(heading.cells), False, "")]
+    room = width - len(text_of(lead))
+    rule = (Span("─" * min(room, 40), "faint"),)
 
+    def measure(row: TableRow) -> int:
+        return sum(height_of(f"{name}: {text}", room - 2) for name, text in zip(heading.texts, row.texts, strict=True))
 
-@lru_cache(2048)
-def _record(headings: Cells, row: Cells, width: int, lead: Spans, exact: bool) -> list[Row]:
-    rows = []
-    for heading, cell in zip(headings, row, strict=True):
-        spans = (*inline(heading, exact, "bold"), Span(": ", "muted"), *inline(cell, exact))
-        rows += wrap(spans, width, lead, (*lead, Span("  ")))
-    return rows
+    def draw(index: int) -> list[Row]:
+        if not index:
+            return [Row(first, rule)]
+        drawn = []
+        for name, cell in zip(heading.cells, body[index - 1].cells, strict=True):
+            drawn += wrap((*name, Span(": ", "muted"), *cell), width, lead, (*lead, Span("  ")))
+        return [*drawn, Row(lead, rule)]
+
+    return Run(LazyRows([1, *[row.height(room, measure) + 1 for row in body]], draw))
