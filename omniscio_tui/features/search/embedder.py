@@ -4,6 +4,7 @@ import asyncio
 import sys
 from asyncio.subprocess import Process
 from base64 import b64decode
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
@@ -52,6 +53,7 @@ class Embedder(Feature):
         self._in_turn = asyncio.Lock()
         self._retiring: asyncio.Task[None] | None = None
         self._problem, self._failed_folder, self._retry_at = "", Path(), 0.0
+        self._is_installed = find_spec("fastembed") is not None
 
     @property
     def is_on(self) -> bool:
@@ -69,6 +71,8 @@ class Embedder(Feature):
     @property
     def problem(self) -> str:
         """Why the model did not work. It is left alone for a while, so that typing does not retry at every key."""
+        if not self._is_installed:
+            return "The model needs the package fastembed, which is not installed."
         return self._problem if self.core.clock.now() < self._retry_at and self.folder == self._failed_folder else ""
 
     @property
