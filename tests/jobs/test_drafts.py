@@ -89,6 +89,7 @@ async def test_every_change_waits_for_the_owner_and_then_happens(service, jobs, 
     for area, id in (("job", job.id), ("recipe", recipe.id)):
         await approve(f"{area}.switch", id=id, on=False)
         await approve(f"{area}.switch", id=id, on=True)
+        assert facts(await draft(f"{area}.delete", id=id))["Take care"].startswith("This is permanent")
         await approve(f"{area}.delete", id=id)
 
 

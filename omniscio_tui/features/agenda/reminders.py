@@ -19,7 +19,7 @@ from omniscio_tui.features.triage import Snoozes
 from omniscio_tui.model.agenda import ListedReminder, Reminder
 from omniscio_tui.model.errors import OmniscioError
 from omniscio_tui.model.events import SettingsChanged
-from omniscio_tui.model.inbox import Detail, InboxRow
+from omniscio_tui.model.inbox import Detail, InboxRow, permanent
 from omniscio_tui.model.when import When, exact, in_words, resolve
 
 Repeat = Annotated[str, Meta(max_length=100)]
@@ -133,7 +133,7 @@ class Reminders(Feature, Source):
     @preview("reminder.delete")
     async def _preview_delete(self, id: str) -> Preview:
         text = (await self.table.get(id)).text
-        warning = Detail("Take care", "This is permanent. It will not ring again.")
+        warning = permanent("It will not ring again.")
         return Preview(f"Delete the reminder “{text}”", [warning], basis=text)
 
     @operation("reminder.ring", Kind.OWNER)

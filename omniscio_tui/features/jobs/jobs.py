@@ -13,7 +13,7 @@ from omniscio_tui.features.jobs.plans import change_of_payer, difference
 from omniscio_tui.features.jobs.runs import Runs
 from omniscio_tui.features.sessions import Sessions
 from omniscio_tui.model.errors import OmniscioError
-from omniscio_tui.model.inbox import Detail
+from omniscio_tui.model.inbox import Detail, permanent
 from omniscio_tui.model.jobs import Description, Job, JobKind, Run
 from omniscio_tui.model.sessions import Project, Session
 from omniscio_tui.model.text import one_line
@@ -165,9 +165,9 @@ class Jobs(Feature):
             await self.card("Switch on", replace(job, enabled=True)) if on else await self._end_card("Switch off", job)
         )
 
-    async def _end_card(self, verb: str, job: Job) -> Preview:
+    async def _end_card(self, verb: str, job: Job, *first: Detail) -> Preview:
         facts = await self._details(job)
-        return Preview(f"{verb} the {_NOUNS[job.kind]} “{job.name}”", facts[1:], basis=(job.id, facts))
+        return Preview(f"{verb} the {_NOUNS[job.kind]} “{job.name}”", [*first, *facts[1:]], basis=(job.id, facts))
 
     @operation("job.run", Kind.CHANGE)
     async def run_now(self, id: str) -> Run:
@@ -200,4 +200,4 @@ class Jobs(Feature):
 
     @preview("job.delete")
     async def _preview_delete(self, id: str) -> Preview:
-        return await self._end_card("Delete", await self._store.job(id))
+        return await self._end_card("Delete", await self._store.job(id), permanent("Its past runs go with it."))
