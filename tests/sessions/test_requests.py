@@ -45,7 +45,9 @@ async def test_a_denial_carries_its_reason(service, project, model, folder):
 
 @pytest.mark.parametrize("scope", ["session", "project"])
 @pytest.mark.parametrize("tool", ["Bash", "Write"])
-async def test_a_grant_outlives_the_child_and_reaches_as_far_as_it_says(service, project, model, folder, scope, tool):
+async def test_a_grant_outlives_the_child_and_reaches_as_far_as_it_says(service, model, tmp_path, scope, tool):
+    (folder := tmp_path / "garden [2] (old)").mkdir()  # a rule reads brackets as a pattern
+    project = await service.call("project.add", path=str(folder), trust=True)
     steps = [
         call("Bash", command="touch made") if tool == "Bash" else call("Write", file_path=f"{folder}/{n}", content="x")
         for n in range(4)

@@ -9,6 +9,7 @@ from typing import Literal
 import msgspec
 
 from omniscio_tui.claude.credentials import Json
+from omniscio_tui.claude.rules import literal
 from omniscio_tui.core.hosts import Host
 from omniscio_tui.core.table import new_id
 from omniscio_tui.features.sessions import tool_calls
@@ -118,7 +119,7 @@ class OpenRequest:
 
 def _for_session(rules: list[Json], cwd: str) -> list[Json]:
     # Outside the project's own settings file, the folder must be named in full.
-    return [{**rule, "ruleContent": f"/{cwd}/**"} if rule is _EDITS_HERE else rule for rule in rules]
+    return [{**rule, "ruleContent": f"{literal(cwd)}/**"} if rule is _EDITS_HERE else rule for rule in rules]
 
 
 def _question(asked: Json) -> Question:
