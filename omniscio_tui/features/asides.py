@@ -47,7 +47,8 @@ class AsideProfile(Profile):
         launch.flags += [f"--add-dir={folder}" for folder in session.options.extra_dirs]
         if not session.host:
             home = self._core.home
-            launch.deny += path_rules(("Read",), (home.token, home.secrets, home.database, home.path / "run"))
+            databases = home.path.glob(f"{home.database.stem}*.db*")  # with its log of writes, and earlier copies
+            launch.deny += path_rules(("Read",), (home.token, home.secrets, *databases, home.path / "run"))
 
 
 class Asides(Feature):
