@@ -6,6 +6,7 @@ from pathlib import Path
 
 from omniscio_tui.core.feature import Core, Feature
 from omniscio_tui.core.operations import Kind, operation
+from omniscio_tui.core.table import new_id
 from omniscio_tui.features.sessions import Sessions
 from omniscio_tui.model.attachments import LIMIT_MEGABYTES, media_type
 from omniscio_tui.model.chat import Attachment
@@ -58,9 +59,12 @@ class Attachments(Feature):
 
     def _copy(self, content: bytes) -> Path:
         copy = self._folder / hashlib.sha256(content).hexdigest()
+        partial = copy.with_name(new_id("partial-"))  # a queued message may rely on an earlier copy of the same file
         try:
             self._folder.mkdir(exist_ok=True)
-            copy.write_bytes(content)
+            partial.write_bytes(content)
+            partial.replace(copy)
         except OSError as error:
+            partial.unlink(missing_ok=True)
             raise OmniscioError(f"Could not keep a copy of the file: {error.strerror}.", "unavailable") from error
         return copy

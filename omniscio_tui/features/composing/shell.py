@@ -1,7 +1,9 @@
 """`!` commands: run in a session's folder, shown in its chat, and quoted to Claude with the next message."""
 
 import asyncio
+import sqlite3
 
+from omniscio_tui.core.database import storage_error
 from omniscio_tui.core.feature import Core, Feature
 from omniscio_tui.core.operations import Kind, operation
 from omniscio_tui.core.tasks import cancel
@@ -89,10 +91,12 @@ class Shell(Feature):
             ending = f"Stopped after {_LONGEST_MINUTES} minutes."
         except OmniscioError as error:
             ending = error.message
+        except sqlite3.Error as error:  # no process starts unless it can be recorded
+            ending = storage_error(error).message
         finally:
             call.output = f"{call.output.rstrip()}\n{ending}".strip("\n")
             entry.state = "failed" if ending else "done"
-            await self._transcripts.save(session.id, entry)
+            await self._sessions.parts.insist(lambda: self._transcripts.save(session.id, entry))
 
     async def _follow(self, session: Session, entry: Entry, call: ToolCall) -> int:
         host = self.core.hosts.get(session.host)

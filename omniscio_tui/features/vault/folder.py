@@ -103,8 +103,12 @@ class Folder:
     def create(self, name: str, text: str) -> Note:
         data, name = _encoded(text), self.vacant(name)
         with _plain_errors(name):
-            self._make_room(name).touch(mode=0o600, exist_ok=False)
-            self._path(name).write_bytes(data)
+            (path := self._make_room(name)).touch(mode=0o600, exist_ok=False)
+            try:
+                path.write_bytes(data)
+            except OSError:
+                path.unlink()  # half a note would pass for the whole, and keep its name taken
+                raise
         return self.read(name)
 
     def replace(self, name: str, text: str, version: str) -> Note:
