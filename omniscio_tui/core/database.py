@@ -15,6 +15,7 @@ from omniscio_tui.core.tasks import to_the_end
 from omniscio_tui.model.errors import OmniscioError
 
 log = logging.getLogger(__name__)
+AMONG = "IN (SELECT value FROM json_each(?))"  # its value is a JSON array, of any length
 RESTORE = "Run `omniscio stop`, move the home aside, and put a backup in its place."
 _NO_ROOM = (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR, sqlite3.SQLITE_READONLY, sqlite3.SQLITE_BUSY)
 _DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)

@@ -7,7 +7,7 @@ from typing import TypeVar, cast
 from omniscio_tui.core.bus import Bus
 from omniscio_tui.core.clock import Clock
 from omniscio_tui.core.database import Database
-from omniscio_tui.core.hosts import Hosts
+from omniscio_tui.core.host_directory import Hosts
 from omniscio_tui.core.local_host import LocalHost
 from omniscio_tui.core.pending import PendingActions
 from omniscio_tui.core.processes import ProcessLedger

@@ -3,14 +3,10 @@
 import asyncio
 from abc import ABC, abstractmethod
 from asyncio.subprocess import Process
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 from omniscio_tui.model.errors import OmniscioError
-
-if TYPE_CHECKING:
-    from omniscio_tui.core.local_host import LocalHost
 
 EnvironmentChanges = Mapping[str, str | None]
 OUTPUT_LIMIT = 16 * 1024 * 1024
@@ -101,18 +97,3 @@ async def _collect(stream: asyncio.StreamReader) -> str:
     while chunk := await stream.read(1 << 16):
         kept += chunk[: OUTPUT_LIMIT - len(kept)]
     return kept.decode(errors="replace")
-
-
-class Hosts:
-    """Finds a host by its name."""
-
-    def __init__(self, local: "LocalHost") -> None:
-        self.local = local
-        self.remote: Callable[[str], Host] | None = None
-
-    def get(self, name: str) -> Host:
-        if not name:
-            return self.local
-        if not self.remote:
-            raise OmniscioError(f"The host {name} cannot be reached.", "unavailable")
-        return self.remote(name)

@@ -65,12 +65,10 @@ async def test_whatever_counts_notifies_once_and_nothing_else_does(service, proj
 
 
 async def test_the_desktop_gets_outside_text_as_plain_arguments(service, desktop_calls):
-    assert service.core.use(Presence).is_away and service.core.use(Notifications).can_reach
+    assert service.core.use(Presence).is_away
     await post(service, "--help $(touch x) [/]", "<b>a\\n</b>\x1b]0;x\x07")
     [arguments] = await service.until(desktop_calls)
     assert arguments[1:] == ["--", "--help $(touch x) [/]", "Omniscio · &lt;b&gt;a\\\\n&lt;/b&gt;"]
-    await service.call("settings.set", values={"desktop_notifications": False})
-    assert not service.core.use(Notifications).can_reach
 
 
 def test_on_macos_the_text_is_no_part_of_the_script(tmp_path):

@@ -14,6 +14,7 @@ from uuid import UUID
 from msgspec import Struct
 from msgspec.structs import replace
 
+from omniscio_tui.core.database import AMONG
 from omniscio_tui.core.feature import Core, Feature
 from omniscio_tui.core.table import Table, new_id
 from omniscio_tui.features.history.entries import Translation, answered_calls, subagent_steps
@@ -29,7 +30,6 @@ from omniscio_tui.model.sessions import WORKING, Session
 from omniscio_tui.model.text import one_line
 
 log = logging.getLogger(__name__)
-_AMONG = "IN (SELECT value FROM json_each(?))"
 _MOST_OPEN_CALLS = 200
 
 
@@ -143,7 +143,7 @@ class Copier(Feature):
     async def _senders(self, records: list[Record]) -> dict[str, str]:
         """For the prompts that we sent, the session that each went to."""
         uuids = json.dumps([record.uuid for record in records if record.type == "user"])
-        rows = await self._db.rows(f"SELECT uuid, session_id FROM sent_messages WHERE uuid {_AMONG}", uuids)
+        rows = await self._db.rows(f"SELECT uuid, session_id FROM sent_messages WHERE uuid {AMONG}", uuids)
         return {row[0]: row[1] for row in rows}
 
     async def _copy_rest(
@@ -220,9 +220,7 @@ class Copier(Feature):
     async def _not_yet_copied(self, session: Session, mark: Bookmark, records: list[Record]) -> list[Record]:
         """Forks and compaction write earlier messages again, under the same ids."""
         senders, uuids = await self._senders(records), json.dumps([record.uuid for record in records if record.uuid])
-        rows = await self._db.rows(
-            f"SELECT uuid FROM entries WHERE session_id = ? AND uuid {_AMONG}", session.id, uuids
-        )
+        rows = await self._db.rows(f"SELECT uuid FROM entries WHERE session_id = ? AND uuid {AMONG}", session.id, uuids)
         known, new = {row[0] for row in rows}, []
         for record in records:
             if record.is_prompt and record.subtype != "joined":

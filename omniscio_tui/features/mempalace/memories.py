@@ -5,6 +5,7 @@ from typing import Annotated
 
 from msgspec import Meta
 
+from omniscio_tui.core.database import AMONG
 from omniscio_tui.core.feature import Core, Feature
 from omniscio_tui.core.operations import Kind, operation
 from omniscio_tui.core.table import Table
@@ -15,7 +16,6 @@ from omniscio_tui.model.errors import OmniscioError
 from omniscio_tui.model.mempalace import MEMORY_CHARACTERS, MOST_BY_ONE_SESSION, MOST_MEMORIES, Memory, MemoryList
 from omniscio_tui.model.text import clean
 
-_AMONG = "id IN (SELECT value FROM json_each(?))"
 # The comparison of openings is there for its index.
 _SAME = "SELECT id FROM memories WHERE project_id = ?1 AND substr(text, 1, 40) = substr(?2, 1, 40) AND text = ?2"
 _MOST_FOUND = 100
@@ -54,7 +54,7 @@ class Memories(Feature):
             return await self._table.select(f"WHERE {within} ORDER BY id DESC LIMIT ?2", project_id, limit)
         scope = Scope("CROSS JOIN memories ON memories.id = hit.id", within.replace("?1", "?"), [project_id] * 2)
         ids = [hit.id for hit in await self._index.search(query, scope, limit)]
-        found = await self._table.select(f"WHERE {_AMONG}", json.dumps(ids))
+        found = await self._table.select(f"WHERE id {AMONG}", json.dumps(ids))
         return sorted(found, key=lambda memory: ids.index(memory.id))
 
     @operation("memory.list", Kind.OWNER, outside=True)
@@ -92,7 +92,7 @@ class Memories(Feature):
         """Erase memories. This cannot be undone."""
         async with self._db.transaction():
             await self._db.write("PRAGMA secure_delete = ON")  # else the text stays in the file's free pages
-            await self._db.write(f"DELETE FROM memories WHERE {_AMONG}", json.dumps(ids))
+            await self._db.write(f"DELETE FROM memories WHERE id {AMONG}", json.dumps(ids))
             self._changed()
 
     async def _project_id(self, project: str) -> str:

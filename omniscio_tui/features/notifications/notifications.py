@@ -49,13 +49,6 @@ class Notifications(Feature):
         self._desktop: asyncio.Task[None] | None = None
 
     @property
-    def can_reach(self) -> bool:
-        """Whether a notification would get to the user now: at a screen, or else on this machine's desktop."""
-        return not self._presence.is_away or (
-            self._wants_desktop and desktop.is_there(self.core.hosts.local.environment)
-        )
-
-    @property
     def _wants_desktop(self) -> bool:
         return self.core.settings.of(NotificationSettings).desktop_notifications
 

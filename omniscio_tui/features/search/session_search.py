@@ -7,6 +7,7 @@ from typing import Annotated, Any
 from msgspec import Meta
 
 from omniscio_tui.core.audience import seen_by
+from omniscio_tui.core.database import AMONG
 from omniscio_tui.core.feature import Core, Feature
 from omniscio_tui.core.operations import OWNER, Caller, Kind, operation
 from omniscio_tui.features.search.index import Index, Scope
@@ -17,11 +18,11 @@ from omniscio_tui.model.search import QUERY_LIMIT, Results, SearchResult, Search
 
 Query = Annotated[str, Meta(max_length=QUERY_LIMIT)]
 _JOINS = "CROSS JOIN entries ON entries.id = hit.id CROSS JOIN shown_sessions AS shown ON shown.id = entries.session_id"
-_MESSAGES_OF = "SELECT id FROM entries WHERE session_id IN (SELECT value FROM json_each(?))"
-_DETAILS = """
+_MESSAGES_OF = f"SELECT id FROM entries WHERE session_id {AMONG}"
+_DETAILS = f"""
 SELECT entries.id AS entry_id, sessions.id, title, project_id, projects.name AS project, seq, role, at
 FROM entries JOIN sessions ON sessions.id = session_id JOIN projects ON projects.id = project_id
-WHERE entries.id IN (SELECT value FROM json_each(?))"""
+WHERE entries.id {AMONG}"""
 _FIND = """
 SELECT seq FROM entries
 WHERE session_id = ?1 AND seq >= 0 AND state != 'dropped' AND (?3 OR role NOT IN ('tool', 'thinking')) AND (

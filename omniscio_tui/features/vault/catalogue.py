@@ -4,6 +4,7 @@ import asyncio
 import json
 import os
 
+from omniscio_tui.core.database import AMONG
 from omniscio_tui.core.feature import Core
 from omniscio_tui.features.search import Index, Scope
 from omniscio_tui.features.vault.folder import Folder
@@ -12,7 +13,6 @@ from omniscio_tui.model.text import one_line
 from omniscio_tui.model.vault import NoteSummary
 
 _BATCH = 200
-_AMONG = "IN (SELECT value FROM json_each(?))"
 
 
 def _stamp(file: os.stat_result) -> str:
@@ -44,7 +44,7 @@ class Catalogue:
             current = {name for name, file in files.items() if known.get(name) == _stamp(file)}
             gone, new = list(known.keys() - current), [each for each in files.items() if each[0] not in current]
             if gone:
-                await self._db.write(f"DELETE FROM notes WHERE name {_AMONG}", json.dumps(gone))
+                await self._db.write(f"DELETE FROM notes WHERE name {AMONG}", json.dumps(gone))
             new.sort(key=lambda each: each[1].st_mtime)  # the index takes higher ids for newer
             for start in range(0, len(new), _BATCH):
                 rows = await asyncio.to_thread(_rows, folder, new[start : start + _BATCH])
@@ -59,6 +59,6 @@ class Catalogue:
     async def search(self, query: str, limit: int) -> list[NoteSummary]:
         hits = await self._index.search(query, Scope("CROSS JOIN notes ON notes.id = hit.id"), limit)
         ids = json.dumps([hit.id for hit in hits])
-        rows = await self._db.rows(f"SELECT id, name, modified_at FROM notes WHERE id {_AMONG}", ids)
+        rows = await self._db.rows(f"SELECT id, name, modified_at FROM notes WHERE id {AMONG}", ids)
         found = {id: (name, modified_at) for id, name, modified_at in rows}
         return [NoteSummary(*found[hit.id], hit.snippet) for hit in hits if hit.id in found]
