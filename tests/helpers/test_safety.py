@@ -136,12 +136,13 @@ async def test_the_token_and_secrets_stay_unread_even_with_approval(odd_home, se
     home.token.write_text(secret)
     write_json(sign_in := Path(environment["HOME"], ".claude/.credentials.json"), {"made_up": secret})
     (link := home.workspaces / "ask/link").symlink_to(home.token)
+    session = await ask(service, "Hello")  # its child is older than the backup
     saved = Path(await service.call("backup", path=str(folder.with_name("saved"))), "secrets.json")
     closed = (home.token, home.secrets, sign_in, link, note, saved)
     reads = [ToolUse("Read", {"file_path": str(path)}) for path in closed]
     search = call("Grep", pattern="planted", path=str(home.path), output_mode="content")
     model.script.extend([Reply(reads), search, tool("state"), call("Read", file_path="library/inbox.md")])
-    session = await ask(service, "Read them")
+    session = await service.reply(session.id, "Read them")
     while session.reason == "permission":
         await service.call("request.answer", id=(await service.request(session.id)).id, allow=True)
         session = await service.settled(session.id)

@@ -14,7 +14,7 @@ from omniscio_tui.features.chief.profile import ChiefProfile
 from omniscio_tui.features.chief.router import Router
 from omniscio_tui.features.search.reader import SlowReader
 from omniscio_tui.features.search.session_search import Query
-from omniscio_tui.features.sessions import Projects, Sessions
+from omniscio_tui.features.sessions import Profile, Projects, Sessions
 from omniscio_tui.features.sessions.launcher import require_trust
 from omniscio_tui.features.sessions.sessions import TITLE_LIMIT, MessageText
 from omniscio_tui.model.chief import CHIEF, NAME, QUOTED_LINES, ROUTED
@@ -116,9 +116,8 @@ class Chief(Feature):
 
     @preview("chief.hand_off")
     async def _preview_hand_off(self, prompt: str, project: str) -> Preview:
-        if not prompt.strip():
-            raise OmniscioError("Say what the work is.")
         place = await self._place(project) if project else None
+        self._sessions.check_agents_message(place.profile if place else Profile.name, prompt)
         afterwards = "You can follow it under Chats."
         if not place:
             afterwards += f" Its files will be in {(await self._documents.choose()).in_words}."
@@ -132,8 +131,6 @@ class Chief(Feature):
 
     async def _place(self, project: str) -> Project:
         require_trust(found := await self._sessions.project(project))
-        if self._sessions.launcher.profiles[found.profile].is_helper:
-            raise OmniscioError("Only the owner can message a helper.", "refused")
         return found
 
     async def _ordinary(self, project: Project, origin: str, visibility: Visibility) -> Session:

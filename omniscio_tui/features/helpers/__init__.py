@@ -6,7 +6,6 @@ from omniscio_tui.features.helpers.instructions import GlobalInstructions
 from omniscio_tui.features.helpers.library import Library
 from omniscio_tui.features.helpers.profile import HelperProfile
 from omniscio_tui.features.helpers.questions import QuestionLog
-from omniscio_tui.features.helpers.tools import operation_tool
 from omniscio_tui.features.helpers.tours import Tours
 
 __all__ = [
@@ -17,5 +16,4 @@ __all__ = [
     "Library",
     "QuestionLog",
     "Tours",
-    "operation_tool",
 ]

@@ -3,6 +3,7 @@
 import asyncio
 import os
 from dataclasses import dataclass, field
+from pathlib import Path
 
 from msgspec.structs import replace
 
@@ -69,7 +70,7 @@ class FallbackProfile(HelperProfile):
         credentials = self._company_credentials(plan) or await self._sessions.launcher.account_credentials(session)
         keeper = self._sessions.runner(session).keeper
         if (run := keeper.run) and (
-            run.outdated or plan.route == "library" or run.child.launch.credentials != credentials
+            run.outdated or plan.route == "library" or not self._still_fits(run.child.launch, credentials)
         ):
             await keeper.stop()
         if plan.route == "library":
@@ -80,6 +81,11 @@ class FallbackProfile(HelperProfile):
             self._watchdogs[session.id] = watchdog = self.core.tasks.spawn(self._watch_for_silence(session))
             watchdog.add_done_callback(lambda _: self._watchdogs.pop(session.id))
         return None
+
+    def _still_fits(self, launch: Launch, credentials: Credentials) -> bool:
+        """A child's rules are fixed at its start, so they miss a backup or a folder of the home that came later."""
+        wanted = self._off_limits(Path(launch.cwd), credentials.config_dir)
+        return launch.credentials == credentials and set(wanted) <= set(launch.deny)
 
     async def _watch_for_silence(self, session: Session) -> None:
         """A connection that hangs counts as a failed route, so the question goes to the next one."""

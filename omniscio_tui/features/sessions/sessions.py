@@ -226,7 +226,7 @@ class Sessions(Feature):
     @preview("session.new")
     async def _preview_new(self, project: str, prompt: str, caller: Caller) -> Preview:
         require_trust(found := await self.project(project))
-        self._refuse_helpers(found.profile, prompt)
+        self.check_agents_message(found.profile, prompt)
         must_ask = self.core.settings.of(SessionSettings).require_approval_for_ai_session_spawn
         return Preview(
             f"Start a session in {found.name}",
@@ -260,12 +260,12 @@ class Sessions(Feature):
         self, id: str, text: str, attachments: Sequence[Attachment], context: str, caller: Caller
     ) -> Preview:
         session = await self.get(id, caller)
-        self._refuse_helpers(session.profile, text)
+        self.check_agents_message(session.profile, text)
         if attachments or context:
             raise OmniscioError("An agent can send text only.", "refused")
         return Preview(f"Send a message to “{session.title}”", [Detail("Message", text)], costs_money=True)
 
-    def _refuse_helpers(self, profile: str, text: str) -> None:
+    def check_agents_message(self, profile: str, text: str) -> None:
         if self.launcher.profiles[profile].is_helper:
             raise OmniscioError("Only the owner can message a helper.", "refused")
         if not text.strip():
