@@ -1,4 +1,3 @@
-import asyncio
 import json
 import os
 import shutil
@@ -7,11 +6,12 @@ import sys
 import pytest
 
 from omniscio_tui.claude.child import Child
-from omniscio_tui.features.history import records, terminals
+from omniscio_tui.features.history import records
 from omniscio_tui.features.sessions import Sessions
 from omniscio_tui.model.errors import OmniscioError
 from omniscio_tui.scripted.steps import Hold, Reply, Text, Thinking, ToolUse, call, say
 from tests.support import command
+from tests.support.processes import child_of
 from tests.support.search import found
 
 COMPACTED = "Claude summarised the conversation so far, to make room."
@@ -254,27 +254,28 @@ async def test_one_conversation_never_has_two_clis(service, project, claude, mod
     assert (await service.settled(session.id)).reason == "reply" and "Four" in model.requests[-1].prompt()
 
 
-async def test_our_own_child_warming_up_is_not_another_terminal(service, project, monkeypatch):
-    session = await service.converse(project, "One")
-    await service.core.use(Sessions).runner(session).keeper.stop()
-    initialize, registered, looked = Child.initialize, asyncio.Event(), asyncio.Event()
+async def test_our_own_child_is_not_another_terminal_while_it_starts(service, project, monkeypatch):
+    session, initialize, answers = await service.converse(project, "One"), Child.initialize, []
 
-    async def slowly(child):
+    async def ask_before_it_is_known(child):
         await initialize(child)
-        registered.set()
-        await looked.wait()
+        answers.append(await service.call("history.catch_up", id=session.id))
 
-    def look(*arguments):
-        looked.set()
-        return holders(*arguments)
+    monkeypatch.setattr(Child, "initialize", ask_before_it_is_known)
+    await service.call("session.configure", id=session.id, mode="plan")  # the next message needs a new child
+    await service.reply(session.id, "Two")
+    assert answers == [False]
 
-    holders = terminals._holders
-    monkeypatch.setattr(Child, "initialize", slowly)
-    warming = asyncio.create_task(service.call("chat.warm", id=session.id))
-    await registered.wait()
-    monkeypatch.setattr(terminals, "_holders", look)
-    assert not await service.call("history.catch_up", id=session.id)
-    await warming
+
+async def test_an_imported_session_that_is_resumed_is_idle_and_can_be_interrupted(
+    service, project, claude, model, run_import
+):
+    id = claude.say("Remember the marrows")
+    session, asked = (await run_import())[1][id], len(model.requests)
+    for operation in ("session.resume", "chat.warm", "session.interrupt"):
+        await service.call(operation, id=session.id)
+        assert (await service.call("session.get", id=session.id)).status == "idle"
+    assert child_of(service, session) and len(model.requests) == asked
 
 
 async def test_a_session_that_asks_first_is_handed_over_asking_first(service, project):

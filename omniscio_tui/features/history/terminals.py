@@ -1,6 +1,7 @@
 """Sessions that Claude Code's own terminal UI has, or is handed. The CLI has no lock, so we keep to one at a time."""
 
 import asyncio
+import os
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -41,20 +42,22 @@ class Loan:
     settings_file: str
 
 
-def _holders(folder: Path, claude_id: str) -> set[int]:
-    """The processes that have a conversation open. One that was killed leaves its file, and its pid may be reused."""
-    pids = set()
+def _is_held(folder: Path, claude_id: str) -> bool:
+    """Whether a CLI other than our own child, which may still be starting, has a conversation open.
+
+    One that was killed leaves its file, and its pid may be reused.
+    """
     for path in (folder / "sessions").glob("*.json"):
         with suppress(OSError, ValueError, psutil.Error):
             found = msgspec.json.decode(path.read_bytes(), type=Registration)
             if (
                 found.session_id == claude_id
                 and (process := psutil.Process(found.pid)).status() != psutil.STATUS_ZOMBIE
+                and process.create_time() < found.started_at / 1000 + _START_MARGIN_SECONDS
+                and not (process.ppid() == os.getpid() and SERVICE_MARKER in process.environ())
             ):
-                pids |= (
-                    {found.pid} if process.create_time() < found.started_at / 1000 + _START_MARGIN_SECONDS else set()
-                )
-    return pids
+                return True
+    return False
 
 
 class Terminals(Feature):
@@ -72,11 +75,7 @@ class Terminals(Feature):
     def _is_elsewhere(self, session: Session, config_dir: str) -> bool:
         if (loan := self._loans.get(session.id)) and loan.screen in self.core.screens.attached:
             return True
-        run = self._sessions.runner(session).keeper.run
-        return bool(
-            _holders(self.core.hosts.local.claude_folder(config_dir), session.claude_id)
-            - {run and run.child.process.pid}
-        )
+        return _is_held(self.core.hosts.local.claude_folder(config_dir), session.claude_id)
 
     def _require_not_elsewhere(self, session: Session, launch: Launch) -> None:
         if self._is_elsewhere(session, launch.credentials.config_dir):
@@ -107,9 +106,6 @@ class Terminals(Feature):
             return False
         config_dir = (await self._sessions.launcher.credentials(session)).config_dir
         await self._copy_news(session, config_dir)
-        if not self._is_elsewhere(session, config_dir):
-            return False
-        await self._sessions.runner(session).keeper.wait_until_steady()  # it may be our own child, warming up
         return self._is_elsewhere(session, config_dir)
 
     @operation("history.hand_over", Kind.OWNER, outside=True)

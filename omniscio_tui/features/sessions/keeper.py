@@ -69,11 +69,6 @@ class Keeper:
             await self._parts.transcripts.notice(self._id, text)
             return await self._begin()
 
-    async def wait_until_steady(self) -> None:
-        """Until no child is starting or stopping, so that `run` is the only one that this session has."""
-        async with self._lock:
-            pass
-
     async def stop(self, *, only_if_idle: bool = False) -> None:
         async with self._lock:
             if not (only_if_idle and self.run and (self.run.active or self.run.has_timer)):
