@@ -4,11 +4,14 @@ import signal
 import sqlite3
 import subprocess
 import sys
+import time
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from pathlib import Path
 from unittest.mock import patch
 
 import psutil
+import pytest
 from click.testing import CliRunner
 from msgspec.structs import asdict
 
@@ -148,3 +151,19 @@ def test_a_sessions_shell_is_not_the_owner(omniscio, model, folder):
     omniscio("approve", omniscio.json("inbox")[0]["id"])
     omniscio("session", "wait", id)
     assert "not open to this agent" in model.requests[1].tool_results()[0]["content"]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="counts Linux's context switches")
+def test_a_service_with_fifty_idle_sessions_never_wakes(omniscio, home):
+    with closing(Client.connect(home)) as client:
+        for number in range(50):
+            client.call("session.rename", id=client.call("session.blank", project_id="claude")["id"], title=f"{number}")
+        assert len(client.call("session.list")) == 50
+    service = psutil.Process(omniscio.service_pid)
+
+    def quiet_for_a_second():
+        before = service.num_ctx_switches(), service.cpu_times()
+        time.sleep(1.1)
+        return before == (service.num_ctx_switches(), service.cpu_times())
+
+    assert any(quiet_for_a_second() for _ in range(20))

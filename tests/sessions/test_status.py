@@ -46,6 +46,15 @@ async def test_a_silent_run_is_stalled_and_resumes(service, project, model, cloc
     assert not is_alive(first)
 
 
+async def test_a_stalled_run_can_be_interrupted(service, project, model, clock):
+    session = await mid_reply(service, project, model)
+    clock.advance(601)
+    await service.session_where(session.id, reason="stalled")
+    await service.call("session.interrupt", id=session.id)
+    await service.session_where(session.id, status="idle")
+    assert await service.texts(session.id, "notice") == ["Interrupted."]
+
+
 async def test_interrupt_ends_a_child_that_does_not_listen(service, project, tmp_path, monkeypatch):
     monkeypatch.setattr("omniscio_tui.features.sessions.runner._INTERRUPT_SECONDS", 0.1)
     await service.call("settings.set", values={"claude_path": fake_claude(tmp_path, "time.sleep(600)")})
