@@ -53,8 +53,10 @@ class Upkeep(Feature):
 
     async def _database(self) -> Check:
         path = self.core.home.database
-        if damage := await asyncio.to_thread(find_damage, path):
-            return Check("Database", "problem", f"{path} is damaged: {damage}", RESTORE)
+        if found := await asyncio.to_thread(find_damage, path):
+            self.core.db.note_damage(found)
+        if damage := found or self.core.db.damage:
+            return Check("Database", "problem", f"{path} is damaged, so nothing more is stored: {damage}", RESTORE)
         return Check("Database", "ok", f"{path}, {path.stat().st_size / 1e6:.1f} MB")
 
     def _disk(self) -> Check:
@@ -85,13 +87,17 @@ class Upkeep(Feature):
         if destination.exists():
             raise OmniscioError(f"{destination} already exists. Name a new folder.", "conflict")
         try:
-            await asyncio.to_thread(self._copy, destination)
+            damage = await asyncio.to_thread(self._copy, destination)
         except (OSError, sqlite3.OperationalError) as error:
             raise OmniscioError(f"No backup was made at {destination}: {error}.", "unavailable") from error
+        if damage:
+            self.core.db.note_damage(damage)
+            raise OmniscioError(f"No backup was made, as the database is damaged: {damage}. {RESTORE}", "conflict")
         self.core.bus.changed("backups")
         return str(destination)
 
-    def _copy(self, destination: Path) -> None:
+    def _copy(self, destination: Path) -> str:
+        """If the database is damaged it copies nothing, and says how."""
         home = self.core.home
         # Half a backup must not pass for a whole one, even after a kill.
         partial = destination.with_name(f"{destination.name}.partial-{new_id()}")
@@ -102,11 +108,12 @@ class Upkeep(Feature):
             # The database goes first, so that every file that it names is there to be copied.
             back_up(home.database, database := partial / home.database.name)
             if damage := find_damage(database):
-                raise OmniscioError(f"No backup was made, as the database is damaged: {damage}. {RESTORE}", "conflict")
+                return damage
             with closing(sqlite3.connect(database)) as copy:
                 copy.executescript("DELETE FROM processes")  # the copy's service would end them as its leftovers
             _copy_files(home.path, partial, _NOT_BACKED_UP)
             partial.rename(destination)
+            return ""
         finally:
             shutil.rmtree(partial, ignore_errors=True)
 

@@ -58,7 +58,12 @@ class Launcher:
         await self.profiles[session.profile].prepare(session, launch)
         for step in self.steps:
             await step(session, launch)
+        await self._add_direnv(session.host, launch)
         return launch
+
+    async def _add_direnv(self, host: str, launch: Launch) -> None:
+        if _reads_settings(launch):
+            launch.direnv = await self._core.hosts.get(host).project_environment(launch.cwd)
 
     async def _credential_setup(self, host: Host, launch: Launch) -> tuple[Json, EnvironmentChanges]:
         if launch.credentials.refusal:
@@ -76,7 +81,6 @@ class Launcher:
         host = self._core.hosts.get(host_name)
         program, cwd = await host.claude(), await host.folder(launch.cwd)
         settings, credential_environment = await self._credential_setup(host, launch)
-        direnv = await host.project_environment(cwd) if _reads_settings(launch) else {}
         files = {"settings": msgspec.json.encode(launch.settings_file(settings)).decode()}
         arguments, paths = launch.arguments(), []
         if launch.system_prompt:
@@ -86,7 +90,7 @@ class Launcher:
             for flag, text in files.items():
                 paths.append(await host.write_private(f"{uuid4()}.{flag}", text))
                 arguments.append(f"--{flag}={paths[-1]}")
-            environment = {**direnv, **credential_environment, **launch.environment()}
+            environment = {**launch.direnv, **credential_environment, **launch.environment()}
             child = Child(await host.spawn_child(session_id, [program, *arguments], cwd, environment), launch)
             try:
                 await child.initialize()
@@ -123,6 +127,7 @@ class Launcher:
         if not launch.credentials.exclusive and (folder := await self.paying_folder(session)):
             launch.cwd, launch.env["CLAUDE_CODE_DISABLE_CLAUDE_MDS"] = folder, "1"
             launch.flags.append(WITH_FOLDERS_SETTINGS)
+            await self._add_direnv(session.host, launch)
         try:
             async with asyncio.timeout(timeout), self.running(session.host, launch) as child:
                 child.send(str(uuid4()), prompt, literal=True)

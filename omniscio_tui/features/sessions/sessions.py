@@ -14,7 +14,6 @@ from omniscio_tui.core.audience import seen_by
 from omniscio_tui.core.feature import Core, Feature
 from omniscio_tui.core.operations import OWNER, Caller, Kind, Preview, operation, preview
 from omniscio_tui.core.pending import MOST_PENDING_PAID
-from omniscio_tui.core.table import new_id
 from omniscio_tui.features.sessions import prompts
 from omniscio_tui.features.sessions.events import MessageSent, StorageFailed
 from omniscio_tui.features.sessions.launcher import require_trust
@@ -103,20 +102,7 @@ class Sessions(Feature):
 
     async def create(self, project: Project, **fields: Any) -> Session:
         """A session with nothing sent yet. `fields` override what it would take from its project."""
-        now, profile = self.core.clock.now(), self.launcher.profiles[fields.get("profile", project.profile)]
-        inherited: dict[str, Any] = {
-            "id": new_id(),
-            "profile": profile.name,
-            "visibility": profile.visibility,
-            "host": project.host,
-            "cwd": project.path,
-            "account": project.account,
-            "config_dir": "" if project.host else self.core.hosts.local.config_dir,
-            "options": project.defaults,
-            "created_at": now,
-            "updated_at": now,
-        }
-        session = await self.store.sessions.insert(Session(project_id=project.id, **(inherited | fields)))
+        session = await self.store.sessions.insert(self.parts.unstored(project, **fields))
         self.core.bus.publish(SessionChanged(session))
         return session
 
@@ -285,6 +271,7 @@ class Sessions(Feature):
             listening.callback(bus.subscribe(SessionChanged, changed))
             listening.callback(bus.subscribe(StorageFailed, lambda failure: news.put_nowait(failure.text)))
             while (session := await self.store.get(id)).status in WORKING:
+                self.core.db.require_sound()
                 if trouble := await news.get():
                     raise OmniscioError(trouble, "unavailable")
             return session
