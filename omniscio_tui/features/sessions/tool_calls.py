@@ -21,6 +21,13 @@ def summary(given: Json, cwd: str) -> str:
     for field in (*_PATH_FIELDS, *_TELLING_FIELDS):
         if isinstance(value := given.get(field), str):
             return one_line(relative(value, cwd) if field in _PATH_FIELDS else value)
+    match given:
+        case {"questions": [{"question": str(question)}, *_]}:
+            return one_line(question)
+        case {"plan": str(plan)}:
+            return one_line(plan.strip().partition("\n")[0].lstrip("# "))
+        case {"taskId": str(number), "status": str(status)}:
+            return one_line(f"{number} {status.replace('_', ' ')}")
     return one_line(next((value for value in given.values() if isinstance(value, str)), ""))
 
 
