@@ -55,7 +55,7 @@ def users_settings(config_dir: str, environment: Mapping[str, str]) -> Json:
 def parse_settings(content: bytes) -> Json:
     try:
         settings = json.loads(content)
-    except ValueError:
+    except (ValueError, RecursionError):
         return {}
     if not isinstance(settings, dict):
         return {}

@@ -10,13 +10,13 @@ from typing import Any, Self
 
 import aiosqlite
 
+from omniscio_tui.core.migrate import RESTORE as RESTORE
 from omniscio_tui.core.migrate import find_damage, migrate
 from omniscio_tui.core.tasks import to_the_end
 from omniscio_tui.model.errors import OmniscioError
 
 log = logging.getLogger(__name__)
 AMONG = "IN (SELECT value FROM json_each(?))"  # its value is a JSON array, of any length
-RESTORE = "Run `omniscio stop`, move the home aside, and put a backup in its place."
 _NO_ROOM = (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR, sqlite3.SQLITE_READONLY, sqlite3.SQLITE_BUSY)
 _DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
 
@@ -64,14 +64,18 @@ def _error(text: str, code: int) -> sqlite3.Error:
     return error
 
 
+def _damage_mark(path: Path) -> Path:
+    """While this file is there, each start checks the database before it writes."""
+    return path.with_name(f"{path.name}-damaged")
+
+
 class Database:
     """Once it is found to be damaged it can only be read: a write could overwrite what may yet be rescued."""
 
     def __init__(self, path: Path, writer: aiosqlite.Connection, reader: aiosqlite.Connection) -> None:
-        self._writer, self._reader = writer, reader
+        self._path, self._writer, self._reader = path, writer, reader
         self.damage: sqlite3.Error | None = None
         self.when_damaged: Callable[[str], object] = lambda message: None
-        self._damage_mark = path.with_name(f"{path.name}-damaged")  # has the next start look before it writes
         self._lock = asyncio.Lock()
         self._holder: asyncio.Task[Any] | None = None
         self._on_commit: list[Callable[[], object]] = []
@@ -80,19 +84,20 @@ class Database:
     @classmethod
     async def open(cls, path: Path) -> Self:
         await asyncio.to_thread(migrate, path)
+        mark = _damage_mark(path)
+        damage = await asyncio.to_thread(find_damage, path) if mark.exists() else ""
+        if not damage:
+            mark.unlink(missing_ok=True)
         db = cls(path, await connect(path), await connect(path, read_only=True))
-        if db._damage_mark.exists():
-            if damage := await asyncio.to_thread(find_damage, path):
-                db.note_damage(damage)
-            else:
-                db._damage_mark.unlink()
+        if damage:
+            db.note_damage(damage)
         return db
 
     def note_damage(self, found: str) -> None:
         if not self.damage:
             self.damage = _error(found, sqlite3.SQLITE_CORRUPT)
             with suppress(OSError):
-                self._damage_mark.touch()
+                _damage_mark(self._path).touch()
             log.error("%s", message := storage_error(self.damage).message)
             self.when_damaged(message)
 

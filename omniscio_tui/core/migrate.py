@@ -7,6 +7,7 @@ from pathlib import Path
 from omniscio_tui.model.errors import OmniscioError
 
 MIGRATIONS = Path(__file__).with_name("migrations")
+RESTORE = "Run `omniscio stop`, move the home aside, and put a backup in its place."
 
 
 def back_up(source: Path, destination: Path) -> None:
@@ -31,7 +32,7 @@ def find_damage(path: Path) -> str:
         raise
     except sqlite3.DatabaseError as error:
         verdict = str(error)
-    return "" if verdict == "ok" else " ".join(verdict.split())
+    return "" if verdict == "ok" else " ".join(verdict.removeprefix("*** in database main ***").split())
 
 
 def migrate(path: Path) -> None:
@@ -47,4 +48,5 @@ def migrate(path: Path) -> None:
                     back_up(path, path.with_name(f"{path.stem}.before-upgrade-{version}.db"))
                 connection.executescript("\n".join(["BEGIN;", *due, f"PRAGMA user_version = {max(steps)}; COMMIT;"]))
     except sqlite3.Error as error:
-        raise OmniscioError(f"Cannot open {path}: {error}. It was left as it is.", "unavailable") from error
+        remedy = f" {RESTORE}" * (type(error) is sqlite3.DatabaseError)  # its subclasses are for other troubles
+        raise OmniscioError(f"Cannot open {path}: {error}. It was left as it is.{remedy}", "unavailable") from error

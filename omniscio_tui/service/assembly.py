@@ -14,6 +14,8 @@ from omniscio_tui import features
 from omniscio_tui.core.clock import Clock
 from omniscio_tui.core.database import Database, is_damage
 from omniscio_tui.core.feature import Core, Feature
+from omniscio_tui.core.migrate import RESTORE
+from omniscio_tui.model.errors import OmniscioError
 from omniscio_tui.model.home import Home, write_private
 from omniscio_tui.service.control import ControlApi
 from omniscio_tui.service.lifetime import Lifetime
@@ -45,6 +47,10 @@ async def _despite_damage(step: Callable[[], Awaitable[None]]) -> None:
 async def assembled(home: Home, clock: Clock) -> AsyncIterator[Core]:
     """Every feature made and registered, and none started."""
     kinds = feature_classes()  # first: the settings model is made from the groups that they declare
+    if home.token.exists() and home.database.exists() and not home.database.stat().st_size:
+        # The home has been in use. SQLite would take the file for a new database, and drop its log of writes.
+        problem = f"{home.database} is empty. {RESTORE} To start afresh instead, delete that file."
+        raise OmniscioError(problem, "unavailable")
     home.workspaces.mkdir(exist_ok=True)
     async with AsyncExitStack() as closing:
         db = await Database.open(home.database)

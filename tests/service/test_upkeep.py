@@ -78,11 +78,16 @@ def test_a_backup_works_as_a_home(omniscio, folder, tmp_path):
     assert omniscio.json("call", "settings.get")["max_running_sessions"] == 3
 
 
-@pytest.mark.parametrize(("kind", "words"), [("damaged", "not a database"), ("newer", "newer Omniscio")])
+@pytest.mark.parametrize(
+    ("kind", "words"), [("damaged", "put a backup in its place"), ("emptied", "is empty"), ("newer", "newer Omniscio")]
+)
 def test_a_database_that_cannot_be_opened_is_named_and_left_alone(omniscio, home, kind, words):
     home.create()
     if kind == "damaged":
         home.database.write_bytes(b"garbage" * 1000)
+    elif kind == "emptied":
+        home.token.touch()
+        home.database.touch()
     else:
         sqlite3.connect(home.database).executescript("PRAGMA user_version = 9999").connection.close()
     before = home.database.read_bytes()
