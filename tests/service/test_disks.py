@@ -7,12 +7,17 @@ import subprocess
 import threading
 from contextlib import closing, suppress
 
+import psutil
 import pytest
 
+from omniscio_tui.client import launcher
 from omniscio_tui.client.blocking import Client
 from omniscio_tui.core.migrate import find_damage
 from omniscio_tui.model.errors import OmniscioError
 from omniscio_tui.scripted.steps import Hold, say
+from omniscio_tui.service.lifetime import Lifetime
+from tests.support.control import fails
+from tests.support.processes import wait_until_gone
 
 
 @pytest.fixture
@@ -99,17 +104,51 @@ def damage(home, table):
         os.pwrite(file.fileno(), b"\xff" * size, (page - 1) * size)
 
 
-def test_damage_found_after_opening_is_named_and_spares_the_rest(omniscio, home, tmp_path):
+def stored(home):
+    with closing(sqlite3.connect(home.database)) as database:
+        return [database.execute(f"SELECT * FROM {table}").fetchall() for table in ("sessions", "entries", "tasks")]
+
+
+def test_once_damage_is_found_nothing_more_is_stored_and_the_rest_can_be_read(omniscio, home, model, tmp_path):
     omniscio("session", "wait", id := omniscio("session", "new", "Claude", "Rhubarb"))
     omniscio("stop")
-    damage(home, "drafts")
-    assert "database is damaged" in refusal(omniscio, "call", "chat.draft", json.dumps({"id": id, "text": "x"}))
-    assert texts(omniscio, id, "user") == ["Rhubarb"]
-    assert "is damaged" in omniscio.run("doctor").stdout
-    assert "No backup was made" in refusal(omniscio, "backup", tmp_path / "copy")
-    assert not list(tmp_path.glob("copy*"))
-    omniscio("stop")
-    damage(home, "projects")
-    assert "database is damaged" in refusal(omniscio, "inbox")
-    with closing(sqlite3.connect(home.database)) as database:
-        assert database.execute("SELECT text FROM entries").fetchall() == [("Rhubarb",), ("ok",)]
+    sound = home.database.read_bytes()
+    damage(home, "bookmarks")
+    model.script.append(say("x" * 64, hold=(hold := Hold())))
+    asked = threading.Event()
+    model.responder = lambda _: asked.set()
+    working = omniscio("session", "new", "Claude", "Leeks")
+    asked.wait()
+    [child] = psutil.Process(omniscio.service_pid).children()
+
+    assert "database is damaged" in refusal(omniscio, "call", "bookmark.list")
+    before = stored(home)
+    hold.set()
+    wait_until_gone(child)
+    assert "database is damaged" in refusal(omniscio, "session", "wait", working)
+    for _ in ("as it runs", "after a restart"):
+        assert "nothing more is stored" in refusal(omniscio, "task", "add", "Weed")
+        assert texts(omniscio, id, "user") == ["Rhubarb"]
+        assert omniscio.json("call", "chat.open", json.dumps({"id": id}))["session"]["title"] == "Rhubarb"
+        omniscio("stop")
+    assert stored(home) == before
+
+    home.database.write_bytes(sound)
+    omniscio("task", "add", "Weed")
+
+
+@pytest.mark.parametrize("finder", ["doctor", "backup", "start"])
+async def test_damage_stops_the_writing_whoever_finds_it(service, home, tmp_path, finder):
+    await service.stop()
+    damage(home, "projects" if finder == "start" else "drafts")
+    await service.start()
+    if finder == "doctor":
+        assert {check.id: check.result for check in await service.call("doctor")}["Database"] == "problem"
+    elif finder == "backup":
+        with fails("conflict", "No backup was made"):
+            await service.call("backup", path=str(tmp_path / "copy"))
+        assert not list(tmp_path.glob("copy*"))
+    with fails("unavailable", "nothing more is stored"):
+        await service.call("task.create", text="Weed")
+    [notice] = service.core.use(Lifetime).greet(launcher.hello(screen=True)).notices
+    assert "database is damaged" in notice
