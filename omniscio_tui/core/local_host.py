@@ -90,14 +90,15 @@ class LocalHost(Host):
     async def note_descendants(self, process: Process) -> None:
         await self._ledger.note_descendants(process.pid)
 
-    async def project_environment(self, cwd: str) -> EnvironmentChanges:
+    async def project_environment(self, cwd: str, known: EnvironmentChanges | None = None) -> EnvironmentChanges:
+        """Given an earlier answer, direnv runs the folder's script again only if a file that it watches has changed."""
         folder = Path(cwd)
         has_envrc = any((parent / ".envrc").exists() for parent in (folder, *folder.parents))
-        if not (has_envrc and shutil.which("direnv", path=self.environment["PATH"])):
+        if not (has_envrc and (direnv := shutil.which("direnv", path=self.environment["PATH"]))):
             return {}
         # direnv exports nothing from a file that the user has not allowed.
-        done = await self.run(["direnv", "export", "json"], cwd)
-        return {} if done.status else json.loads(done.output or "{}")
+        done = await self.run([direnv, "export", "json"], cwd, env=known)
+        return {} if done.status else {**(known or {}), **json.loads(done.output or "{}")}
 
     async def folder(self, path: str) -> str:
         real = os.path.realpath(os.path.expanduser(path.replace("\0", "?")))  # noqa: PTH111 (never raises)

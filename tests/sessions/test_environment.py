@@ -1,4 +1,5 @@
 import json
+import os
 import shutil
 import subprocess
 from pathlib import Path
@@ -40,7 +41,7 @@ def test_one_shells_leftovers_are_not_passed_on():
 async def test_each_project_gets_its_own_allowed_direnv_alone(service, environment, tmp_path):
     for name in ("started_in", "allowed", "not_allowed"):
         (tmp_path / name).mkdir()
-        (tmp_path / name / ".envrc").write_text(f"export FROM_{name}=1")
+        (tmp_path / name / ".envrc").write_text(f"export FROM_{name}=1; echo >> loads")
         if name != "not_allowed":
             subprocess.run(["direnv", "allow"], cwd=tmp_path / name, check=True)
     loaded = subprocess.check_output(["direnv", "export", "json"], cwd=tmp_path / "started_in")
@@ -49,6 +50,7 @@ async def test_each_project_gets_its_own_allowed_direnv_alone(service, environme
     for name, expected in (("allowed", ["FROM_allowed"]), ("not_allowed", [])):
         session = await service.converse(await service.call("project.add", path=f"{tmp_path}/{name}", trust=True), "Hi")
         assert [each for each in child_of(service, session).environ() if each.startswith("FROM_")] == expected
+    assert (tmp_path / "allowed/loads").read_text() == "\n"  # once: a project's direnv may take many seconds
 
 
 @pytest.mark.parametrize(
@@ -136,3 +138,26 @@ async def test_a_key_that_a_project_names_is_the_payer_on_its_costs_and_its_jobs
     drafted = await service.call_as(OUTSIDER, "cron.create", name="Daily", schedule="@daily", effect=effect)
     details = (await service.call("pending.get", id=drafted.id)).details
     assert {detail.label: detail.text for detail in details}["Paid by"] == "API key …2222"
+
+
+@needs_direnv
+async def test_asking_who_pays_runs_a_projects_direnv_only_when_it_has_changed(service, project, folder):
+    async def payer():
+        return (await service.call("job.payers"))[project.id]
+
+    for changed_at, ending in enumerate(("1111", "2222"), 1):
+        (envrc := folder / ".envrc").write_text(f"export ANTHROPIC_API_KEY=sk-ant-made-up-key-{ending}; echo >> loads")
+        os.utime(envrc, (changed_at, changed_at))  # direnv goes by whole seconds
+        subprocess.run(["direnv", "allow"], cwd=folder, check=True)
+        assert [await payer() for _ in range(3)] == [f"API key …{ending}"] * 3
+    assert (folder / "loads").read_text() == "\n" * 2
+    subprocess.run(["direnv", "deny"], cwd=folder, check=True)
+    assert await payer() == "API key …0000"
+
+
+@pytest.mark.parametrize("saved", ['{"env": null, "permissions": []}', "[" * 100_000], ids=["shape", "depth"])
+async def test_claude_settings_that_make_no_sense_are_passed_over(service, environment, saved):
+    (claude := Path(environment["HOME"], ".claude")).mkdir(exist_ok=True)
+    (claude / "settings.json").write_text(saved)
+    assert (await service.call("payer")).label == "API key …0000"
+    assert await service.call("session.models", project_id="claude")

@@ -118,7 +118,7 @@ class Terminals(Feature):
         settings, credential_environment = credential_setup(launch.credentials, {})
         # The terminal is the screen's, but who pays must not change with the shell that the screen came from.
         ours = {name: host.environment.get(name) for name in (*CREDENTIAL_VARIABLES, SERVICE_MARKER, "OMNISCIO_HOME")}
-        environment = {**ours, **await host.project_environment(cwd), **credential_environment, **launch.env}
+        environment = {**ours, **launch.direnv, **credential_environment, **launch.env}
         text = msgspec.json.encode(launch.settings_file(settings)).decode()
         path = await host.write_private(f"{uuid4()}.settings", text)
         self._require_not_elsewhere(session, launch)  # another screen may have asked meanwhile

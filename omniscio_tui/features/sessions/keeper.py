@@ -95,7 +95,7 @@ class Keeper:
             session = await parts.store.get(self._id)
             self._account = session.account
             launch = await parts.launcher.plan(session)
-            payer = await parts.payer_of(session, launch.credentials)
+            payer = await parts.payer_of(session, launch.credentials, launch.direnv)
             session = await parts.store.update(self._id, payer=payer.label)
             async with AsyncExitStack() as stack:
                 child, claude_id = await self._open(stack, session, launch)

@@ -44,9 +44,12 @@ class Payers:
     def __init__(self, core: Core) -> None:
         self._core = core
         self._sign_ins: dict[Credentials, Payer] = {}
+        # By folder. Jobs ask who pays inside a transaction, where a slow direnv would hold up every session.
+        self._direnvs: dict[str, EnvironmentChanges] = {}
 
     def forget(self) -> None:
         self._sign_ins.clear()
+        self._direnvs.clear()
         self._core.bus.changed("payer")
 
     async def of(self, credentials: Credentials, host: str = "") -> Payer:
@@ -63,7 +66,9 @@ class Payers:
         if credentials.exclusive:
             return None
         local = self._core.hosts.local
-        direnv = await local.project_environment(folder) if direnv is None else direnv
+        if direnv is None:
+            direnv = await local.project_environment(folder, self._direnvs.get(folder))
+        self._direnvs[folder] = direnv
         layers = [users_settings(credentials.config_dir, local.environment)]
         for name in ("settings.json", "settings.local.json"):
             layers.append(parse_settings(await local.read(f"{folder}/.claude/{name}") or b""))
