@@ -1,0 +1,1 @@
+"""Every feature through each door that reaches it, on a small home and a large one."""
