@@ -2,10 +2,9 @@
 
 import sys
 
+from omniscio_tui.cli.main import omniscio
 from omniscio_tui.core import registry
-from omniscio_tui.model.home import Home
-from omniscio_tui.service.main import serve
 
 if __name__ == "__main__":
     registry.READS_A_MINUTE = registry.CHANGES_A_MINUTE = sys.maxsize
-    serve(Home.locate(), detached=True)
+    omniscio(["serve", "--detached"])
