@@ -1,7 +1,7 @@
 """The client that a screen uses: concurrent calls, pushed events, and reconnection."""
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from itertools import count
 from typing import Any, TypeVar
 
@@ -44,6 +44,10 @@ class Link:
     @property
     def connected(self) -> bool:
         return self._ready.is_set()
+
+    @property
+    def unanswered(self) -> Iterable[asyncio.Future[Frame]]:
+        return self._waiting.values()
 
     async def call(self, operation: str, /, **arguments: Any) -> Any:
         """Run an operation; the result is plain JSON data."""

@@ -3,7 +3,7 @@
 import asyncio
 import re
 import time
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Iterable
 from functools import partial
 from inspect import isawaitable
 from typing import TYPE_CHECKING, Any
@@ -65,6 +65,9 @@ class Omniscio(TerminalApp, inherit_bindings=False):
 
     def get_default_screen(self) -> Frame:
         return self.frame
+
+    def answers_due(self) -> Iterable[asyncio.Future[Any]]:
+        return self.link.unanswered
 
     async def on_mount(self) -> None:
         self.store.watch(self, self._settings_changed, "settings")

@@ -2,27 +2,28 @@
 
 import os
 from collections.abc import Iterable, Iterator, Sequence
-from functools import partial
+from functools import lru_cache, partial
 from itertools import chain
 from typing import Any
 
-import textual.screen
 from rich.color import ColorSystem
 from rich.console import COLOR_SYSTEMS, RenderableType
+from rich.segment import Segment
+from rich.style import Style
 from textual._compositor import ChopsUpdate, Compositor, LayoutUpdate
 from textual._styles_cache import StylesCache
-from textual.app import App
+from textual.color import Color
 from textual.geometry import Offset, Region
+from textual.renderables.background_screen import BackgroundScreen
 from textual.screen import Screen
 from textual.strip import Strip
 from textual.widget import Widget
 
+from omniscio_tui.ui.terminal.pacing import PacedApp
 from omniscio_tui.ui.terminal.shadow import Shadow
 
-# This only caps the rate: a frame is drawn when something changed. At Textual's 60 a key could wait 16 ms.
-textual.screen.UPDATE_PERIOD = 1 / 240  # type: ignore[misc]
 _WORTH_SYNCHRONISING = 400
-_textual_divide = Strip.divide
+_textual_divide, _textual_dim = Strip.divide, BackgroundScreen.process_segments
 
 
 def _divide(self: Strip, cuts: Iterable[int]) -> Sequence[Strip]:
@@ -38,19 +39,37 @@ StylesCache.get_inner_outer = classmethod(StylesCache.get_inner_outer)  # type: 
 
 def _renders(compositor: Compositor, crop: Region) -> Iterator[tuple[Region, Region, list[Strip]]]:
     """The lines that can be seen within `crop`. Textual's own renders all of every widget near it, hidden or not."""
-    in_front: list[Region] = []
+    uncovered = dict.fromkeys(crop.line_range, _columns(crop))
     for widget, (region, clip) in compositor.visible_widgets.items():
         if not crop.overlaps(region):
             continue
         area = region.intersection(clip)
-        needed = area.intersection(crop)
-        if needed and not any(cover.contains_region(needed) for cover in in_front):
-            in_front.append(area)
-            lines = Region(area.x, needed.y, area.width, needed.height)
+        columns = _columns(area)
+        if seen := [y for y in area.line_range if uncovered.get(y, 0) & columns]:
+            uncovered.update((y, uncovered[y] & ~columns) for y in seen)
+            lines = Region(area.x, seen[0], area.width, seen[-1] - seen[0] + 1)
             yield region, lines, widget.render_lines(lines.translate(-region.offset))
 
 
-class ShadowedApp(App[None]):
+def _columns(region: Region) -> int:
+    """A bit for each."""
+    return ((1 << region.width) - 1) << region.x
+
+
+@lru_cache(256)
+def _dimmed(style: Style | None, tint: Color) -> Style | None:
+    return next(iter(_textual_dim([Segment("", style)], tint))).style
+
+
+def _dim(segments: Iterable[Segment], tint: Color) -> list[Segment]:
+    """What is behind a dialog. Textual's own blends the colours afresh for each segment."""
+    return [Segment(text, _dimmed(style, tint), control) for text, style, control in segments]
+
+
+BackgroundScreen.process_segments = staticmethod(_dim)  # type: ignore[method-assign, assignment]
+
+
+class ShadowedApp(PacedApp):
     _shadow: Shadow | None = None
 
     @property
