@@ -5,11 +5,12 @@ from __future__ import annotations
 from datetime import datetime
 from typing import TYPE_CHECKING
 
+from msgspec.structs import replace
 from textual.app import ComposeResult
 
 from omniscio_tui.model.errors import OmniscioError
 from omniscio_tui.model.vault import Note
-from omniscio_tui.ui.kit.dialogs import Dialog, confirm
+from omniscio_tui.ui.kit.drafts import RESTORED, Draft, Values, Writing
 from omniscio_tui.ui.kit.inputs import TextBox
 from omniscio_tui.ui.kit.lines import LinesBox
 from omniscio_tui.ui.kit.part import Label
@@ -20,20 +21,28 @@ if TYPE_CHECKING:
     from omniscio_tui.ui.app import Omniscio
 
 
-class _Editor(Dialog[str]):
+class _Editor(Writing[str]):
     DEFAULT_CSS = """
     _Editor #dialog { width: 100; height: 90%; }
     _Editor TextBox { margin-bottom: 1; }
     _Editor LinesBox { height: 1fr; max-height: 100%; }
     """
 
-    def __init__(self, note: Note | None) -> None:
+    def __init__(self, app: Omniscio, note: Note | None) -> None:
         super().__init__(note.name if note else "New note", {"dialog.save": "Save", "dialog.cancel": "Cancel"})
-        self._note, self._saving = note, False
-        self._name_box, self._problem = TextBox(placeholder="Name"), Label()
+        self.draft = Draft(app, "note", note and note.name)
+        kept, text = self.draft.read(), note.text if note else ""
+        # A draft keeps the version that it began from, so that it cannot replace a later one unnoticed.
+        self._note = replace(note, version=kept["version"]) if note and kept else note
+        self._version, self._saving = self._note and self._note.version, False
+        self._name_box, self._problem = TextBox(kept.get("name", ""), "Name"), Label(RESTORED if kept else "")
         self._name_box.display = note is None
-        self._text_box = LinesBox(note.text if note else "", "Write in Markdown")
-        self._first_text = self._text_box.value
+        self._text_box = LinesBox(kept.get("text", text), "Write in Markdown")
+        self._first_text = None if kept else self._text_box.value
+
+    def unsaved(self) -> Values:
+        values = {"name": self._name_box.value, "text": self._text_box.value, "version": self._version}
+        return {} if values["text"] == self._first_text else values
 
     def body(self) -> ComposeResult:
         yield from (self._name_box, self._text_box, self._problem)
@@ -43,11 +52,6 @@ class _Editor(Dialog[str]):
 
     def action_accept(self) -> None:
         self.set_focus(self._text_box)
-
-    async def action_cancel(self) -> None:
-        changed = self._text_box.value != self._first_text
-        if not changed or await confirm(self.app, "Close without saving?", "What you typed will be lost.", yes="Close"):
-            self.finish(None)
 
     async def action_save(self) -> None:
         if not self._saving:
@@ -77,4 +81,4 @@ class _Editor(Dialog[str]):
 
 async def edit(app: Omniscio, note: Note | None) -> str | None:
     """Edit a note, or write a new one. Gives the name that it was saved under."""
-    return await _Editor(note).ask(app)
+    return await _Editor(app, note).ask(app)

@@ -6,24 +6,26 @@ from collections.abc import Awaitable, Callable, Sequence
 from typing import TYPE_CHECKING, Any, Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 from textual import events
 from textual.app import ComposeResult
 from textual.containers import VerticalScroll
 from textual.content import Content
 
 from omniscio_tui.model.errors import OmniscioError
-from omniscio_tui.ui.kit.dialogs import Dialog, confirm
+from omniscio_tui.ui.kit.drafts import RESTORED, Draft, Writing
 from omniscio_tui.ui.kit.inputs import TextBox
 from omniscio_tui.ui.kit.lines import LinesBox
 from omniscio_tui.ui.kit.part import Label, Part
 from omniscio_tui.ui.kit.picker import choose
-from omniscio_tui.ui.kit.words import ACCENT, BAD, MUTED, Words, content
+from omniscio_tui.ui.kit.words import ACCENT, BAD, MUTED, Words, content, plain
 
 if TYPE_CHECKING:
     from omniscio_tui.ui.app import Omniscio
 
 Values = dict[str, Any]
 Save = Callable[[Values], Awaitable[object]]
+_TYPED = ("text", "lines")
 
 
 class Field(Struct):
@@ -85,21 +87,33 @@ def _control(field: Field) -> TextBox | LinesBox | _Choice:
     return TextBox(str(field.value), field.placeholder, secret=field.kind == "secret")
 
 
-class _Form(Dialog[Values]):
+class _Form(Writing[Values]):
     DEFAULT_CSS = "_Form .later, _Form #form-error { margin-top: 1; }"
     frame_rows = 9
     BINDINGS = [("up", "app.focus_previous"), ("down", "app.focus_next")]
 
-    def __init__(self, title: Words, text: Words, fields: Sequence[Field], save: Save | None, accept: str) -> None:
+    def __init__(
+        self, app: Omniscio, title: Words, text: Words, fields: Sequence[Field], save: Save | None, accept: str
+    ) -> None:
         super().__init__(title, {"dialog.save": accept, "dialog.cancel": "Cancel"})
         self._text, self._save, self._saving = text, save, False
-        self._controls = [(field, _control(field)) for field in fields]
-        self._given = self._typed
-        self._error = Label(id="form-error")
+        if any(field.kind == "lines" for field in fields):  # a single line is soon typed again
+            given = {field.name: str(field.value) for field in fields if field.kind in _TYPED}
+            self.draft = Draft(app, plain(title), plain(text), given)
+        kept = self.draft.read() if self.draft else {}
+        self._controls = [
+            (field, _control(replace(field, value=kept.get(field.name, field.value)))) for field in fields
+        ]
+        self._given = None if kept else self._typed
+        self._error = Label(RESTORED if kept else "", id="form-error")
 
     @property
     def _typed(self) -> list[str]:
-        return [control.value.strip() for _, control in self._controls if not isinstance(control, _Choice)]
+        return [control.value.strip() for field, control in self._controls if field.kind in _TYPED]
+
+    def unsaved(self) -> Values:
+        is_written = self._typed != self._given
+        return {field.name: control.value for field, control in self._controls if is_written and field.kind != "secret"}
 
     def body(self) -> ComposeResult:
         parts: list[Any] = [Label(self._text)]
@@ -118,16 +132,6 @@ class _Form(Dialog[Values]):
             return self.action_save()
         self.focus_next()
         return None
-
-    def action_cancel(self) -> Awaitable[None] | None:
-        """A line is soon typed again, but a form for longer text drops nothing typed without a question."""
-        is_long = any(field.kind == "lines" for field, _ in self._controls)
-        is_written = is_long and self._typed != self._given
-        return self._discard() if is_written else super().action_cancel()
-
-    async def _discard(self) -> None:
-        if await confirm(self.app, "Discard it?", "What you wrote is not saved.", yes="Discard", no="Keep writing"):
-            self.finish(None)
 
     async def action_save(self) -> None:
         if self._saving:
@@ -160,4 +164,4 @@ async def form(
     accept: str = "Save",
 ) -> Values | None:
     """The values by field name once `save` has taken them without an OmniscioError; None if cancelled."""
-    return await _Form(title, text, fields, save, accept).ask(app)
+    return await _Form(app, title, text, fields, save, accept).ask(app)
