@@ -13,6 +13,7 @@ class LinesBox(TextArea):
     LinesBox { height: auto; min-height: 3; max-height: 10; background: $panel; }
     LinesBox, LinesBox:focus { border: none; padding: 0 1; }
     LinesBox:focus { padding-left: 0; border-left: outer $primary; }
+    LinesBox .text-area--placeholder { color: $foreground-muted; text-style: italic; }
     """
 
     def __init__(self, value: str = "", placeholder: str = "", *, id: str | None = None) -> None:
