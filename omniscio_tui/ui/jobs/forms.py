@@ -10,6 +10,7 @@ from omniscio_tui.model.jobs import EFFECTS, EVENTS, PERMISSION_MODES, Job, JobK
 from omniscio_tui.model.recipes import Recipe
 from omniscio_tui.model.sessions import Options, Session
 from omniscio_tui.ui.app import Omniscio
+from omniscio_tui.ui.commands.projects import project_here
 from omniscio_tui.ui.kit.form import Field, Values, form
 from omniscio_tui.ui.kit.picker import choose
 from omniscio_tui.ui.kit.words import AMBER, MUTED, Words
@@ -51,7 +52,8 @@ async def _project_field(app: Omniscio, current: str, *, paid: bool) -> tuple[Fi
     }
     if current and current not in choices:  # never swap in another project unasked
         choices[current] = "Its project, which is no longer available"
-    field = Field("project", "Project", "choice", current or list(choices)[-1], choices=choices)
+    usual = here.id if (here := project_here(app)) and here.id in choices else list(choices)[-1]
+    field = Field("project", "Project", "choice", current or usual, choices=choices)
     return field, set(payers.values()) if paid else set()
 
 
