@@ -40,6 +40,7 @@ def describe_setting(store: SettingsStore, name: str) -> SettingInfo:
         title=field["title"],
         help=field["description"],
         page="" if retired else traits.page,
+        heading=field.get("heading", ""),
         kind="secret" if traits.secret else "choice" if choices else kind,
         choices=choices,
         limits=", ".join(words.format(as_typed(field[limit])) for limit, words in _LIMITS.items() if limit in field),

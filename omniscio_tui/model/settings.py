@@ -41,6 +41,7 @@ class SettingInfo(Struct, kw_only=True, omit_defaults=True):
     title: str
     help: str
     page: str  # empty for one that the screen does not show
+    heading: str = ""  # over it and those that follow
     kind: SettingKind
     choices: list[str] = []
     limits: str = ""  # such as "at least 1, at most 100"

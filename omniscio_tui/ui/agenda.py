@@ -1,11 +1,12 @@
 """What the pages of reminders and of tasks have in common."""
 
+from collections.abc import Sequence
 from typing import TypeVar
 
 from omniscio_tui.model.agenda import ListedReminder, Task
 from omniscio_tui.ui.kit.dialogs import confirm
-from omniscio_tui.ui.kit.page import ListPage
-from omniscio_tui.ui.kit.rows import Row, heading
+from omniscio_tui.ui.kit.page import ListPage, sections
+from omniscio_tui.ui.kit.rows import Row
 
 T = TypeVar("T", ListedReminder, Task)
 _MOST = 5000
@@ -15,6 +16,7 @@ class AgendaPage(ListPage[T]):
     scope = "agenda"
     topics = ("agenda", "shelves")
     empty_action = "agenda.new"
+    row_actions = ("done", "edit", "snooze", "delete")
     filterable = True
     noun = ""
 
@@ -22,16 +24,12 @@ class AgendaPage(ListPage[T]):
         super().__init__(f"{self.noun}s", select=select, done=True, limit=_MOST)
         self.add_class("sensitive")
 
-    def rows(self, items: list[T]) -> list[Row[T]]:
-        done: list[Row[T]] = [self.row(item) for item in items if item.done_at]
-        waiting: list[Row[T]] = [self.row(item) for item in items if not item.done_at]
-        return [*waiting, heading("Done"), *done] if done else waiting
+    def entries(self, items: list[T]) -> Sequence[T | Row[T]]:
+        waiting, done = ([item for item in items if bool(item.done_at) == is_done] for is_done in (False, True))
+        return sections({"": waiting, "Done": done}, gaps=not self.notes)
 
     def choose(self, item: T) -> None:
         self.app.keys.run("agenda.edit", self)
-
-    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        return action in ("new", "start") or self.current is not None
 
     def action_new(self) -> None:
         self.app.keys.run(f"add.{self.noun}", self)

@@ -9,14 +9,13 @@ T = TypeVar("T")
 
 
 class SessionPage(ListPage[T]):
-    """Write `look` in place of `fetch`. What goes wrong with it is shown in place of the list."""
+    """Write `look` in place of `fetch`. What goes wrong with it takes the list's place, lest that be acted on."""
 
     nothing = ""  # the empty state when all is well
 
     def __init__(self, page_id: str, session_id: str, other_id: str = "") -> None:
         super().__init__(page_id)
         self.session_id, self.subject = session_id, session_id or other_id
-        self.list.empty = "Looking…"
 
     async def look(self) -> list[T]:
         raise NotImplementedError

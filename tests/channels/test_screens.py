@@ -104,6 +104,8 @@ async def test_a_crowd_of_recipients_and_files_leaves_room_for_the_mail(service,
     await store(service, 1, files, channel="email", subject="Club news", text="See you there.", to=crowd)
     screen = await open_screen("inbox")
     await screen.sees("96 more", "56 more", "Save", "See you there.")
+    await screen.resize(80, 17)
+    await screen.sees("Save", "See you there.")
 
 
 async def test_brackets_and_control_codes_in_messages_stay_text(service, open_screen):

@@ -1,9 +1,12 @@
 """What holds for every page, checked for all of them at once: a new page is covered as soon as it is in the catalog."""
 
+import json
 import random
+import subprocess
 
 import pytest
 from rich.cells import cell_len
+from rich.color import ColorSystem
 
 from omniscio_tui.features.channels import MessageStore
 from omniscio_tui.features.inbox import Notices
@@ -16,7 +19,7 @@ from omniscio_tui.ui.kit.words import pieces, plain
 from tests.support.screen import SIZES
 
 NARROW = (50, 24)
-LISTED = [page.id for page in PAGES.values() if page.listed]
+EVERY_PAGE = [page_id for page_id in PAGES if page_id != "example"]  # that one shows only under a tour
 MARKUP = "[/] z [b + x"
 HOSTILE = f"{MARKUP} \x1b[2J\x1b]0;title\x07 日本語 🇯🇵 👍🏽 e\u0301 [URL=http://h:80 FOO..."
 PRINTABLE = HOSTILE.replace("\x1b[2J\x1b]0;title\x07", "")
@@ -28,8 +31,13 @@ REACHING_OUT = (
 
 
 @pytest.fixture
-async def lived_in(service, project):
-    """A home with something on most pages, all of it named to upset a screen."""
+async def lived_in(service, project, folder):
+    """A home with something on most pages, all of it named to upset a screen. Gives the arguments that pages need."""
+    subprocess.run(["git", "init", "-q"], cwd=folder, check=True)
+    git = ["git", "-c", "user.name=Test", "-c", "user.email=test@example.com"]
+    subprocess.run([*git, "commit", "-qm", "Start", "--allow-empty"], cwd=folder, check=True)
+    (folder / "[b + x 日本語.txt").write_text(HOSTILE)
+    (folder / ".mcp.json").write_text(json.dumps({"mcpServers": {"[b + x": {"command": "false"}}}))
     call, effect = service.call, {"kind": "inbox", "title": HOSTILE, "body": HOSTILE}
     kept, archived = [await service.converse(project, HOSTILE) for _ in range(2)]
     await call("session.archive", ids=[archived.id])
@@ -48,11 +56,14 @@ async def lived_in(service, project):
         channel="email", name=HOSTILE, address="a@example.org", subject=HOSTILE, text=HOSTILE, at=job.next_at
     )
     await service.core.use(MessageStore).receive(mail)
+    return {page_id: {"session_id": kept.id} for page_id in ("changes", "mcp")}
 
 
-async def show(screen, page_id):
-    screen.app.attempt(screen.app.open_page, page_id)
+async def show(screen, page_id, arguments=None):
+    screen.app.attempt(screen.app.open_page, page_id, **(arguments or {}).get(page_id, {}))
     await screen.until(lambda: screen.app.frame.page_id == page_id)
+    if page_id == "search" and arguments:
+        await screen.type("FOO")
 
 
 def is_drawn_cleanly(screen):
@@ -66,31 +77,74 @@ async def test_a_page_has_the_focus_shows_outside_text_as_text_and_is_left_with_
 ):
     screen = await open_screen(size=size)
     app, showing_it = screen.app, set()
-    for page_id in LISTED:
-        await show(screen, page_id)
+    for page_id in EVERY_PAGE:
+        await show(screen, page_id, lived_in)
         assert app.frame.page in app.frame.focus_path and app.focused.region.area, page_id
         assert is_drawn_cleanly(screen), page_id
         if "[b + x" in screen.text_of("#work"):
             showing_it.add(page_id)
         await screen.press("escape")
-        assert app.focused.id == "sidebar", page_id
+        assert app.current_chat if page_id in lived_in else app.focused.id == "sidebar", page_id
     service.core.bus.publish(Toast(f"Toast {HOSTILE}"))
     await screen.sees(f"Toast {MARKUP}")
     assert is_drawn_cleanly(screen)
     filled = "accounts automations bookmarks cron inbox mempalace messages put_away reminders runs scheduled sessions"
-    assert showing_it >= {*filled.split(), "tasks", "vault"}
+    assert showing_it >= {*filled.split(), "tasks", "vault", "search", "changes", "mcp"}
 
 
 async def test_an_empty_page_says_so_in_full_and_names_the_key_that_fills_it(open_screen):
-    screen, keyless = await open_screen(size=NARROW), set()
-    for page_id in LISTED:
+    screen, empty = await open_screen(size=NARROW), []
+    for page_id in (page.id for page in PAGES.values() if page.listed):
         await show(screen, page_id)
         if isinstance(rows := screen.app.focused, RowList) and not rows.rows:
+            empty.append(page_id)
             drawn = " ".join(screen.text_of(rows).split())
-            assert drawn and all(word in drawn for word in plain(rows.empty).split()), page_id
-            if not any(action for _, _, action in pieces(rows.empty)):
-                keyless.add(page_id)
-    assert keyless == {"approvals", "put_away", "runs"}  # records of what is done elsewhere
+            assert drawn.startswith("▌") and all(word in drawn for word in plain(rows.empty).split()), page_id
+            assert any(action for _, _, action in pieces(rows.empty)), page_id
+            assert "…" not in screen.text_of("#work") and not screen.app.keys.applies("filter.start"), page_id
+    assert {"approvals", "put_away", "runs", "usage"} < set(empty)
+
+
+def drawn(screen, region):
+    strips = screen.app.screen._compositor.render_strips()[region.y : region.bottom]
+    return [segment for strip in strips for segment in strip.crop(region.x, region.right)]
+
+
+def contrast(style):
+    """As WCAG defines it."""
+
+    def luminance(colour):
+        parts = [part / 255 for part in colour.get_truecolor()]
+        linear = [part / 12.92 if part <= 0.04045 else ((part + 0.055) / 1.055) ** 2.4 for part in parts]
+        return sum(weight * part for weight, part in zip((0.2126, 0.7152, 0.0722), linear, strict=True)) + 0.05
+
+    darker, lighter = sorted(map(luminance, (style.color, style.bgcolor)))
+    return lighter / darker
+
+
+async def test_in_both_themes_words_are_readable_and_the_focus_shows(service, lived_in, screen):
+    app, faint = screen.app, {}
+    app.console._color_system = ColorSystem.TRUECOLOR
+
+    def look():
+        for text, style, _ in drawn(screen, app.size.region):
+            if any(map(str.isalnum, text)) and contrast(style) < 4.5:
+                faint[app.theme, style.color.name, style.bgcolor.name] = text, round(contrast(style), 2)
+
+    for theme in ("dark", "light"):
+        await service.call("settings.set", values={"theme": theme})
+        await screen.until(lambda theme=theme: app.theme == theme)
+        for page_id in ("inbox", "history", "manual", "messages", "reminders", "runs", "settings", "vault"):
+            await show(screen, page_id, lived_in)
+            for widget in [each for each in app.screen.focus_chain if app.frame.page in each.ancestors_with_self]:
+                app.screen.set_focus(None)
+                await screen.settle()
+                without = drawn(screen, widget.region)
+                app.screen.set_focus(widget)
+                await screen.settle()
+                assert drawn(screen, widget.region) != without, (page_id, widget)
+                look()
+    assert faint == {}
 
 
 async def test_enter_takes_up_an_empty_pages_offer_that_has_no_key(open_screen):
@@ -111,9 +165,9 @@ async def test_random_keys_crash_no_page(service, lived_in, screen, monkeypatch)
 
     monkeypatch.setattr(service.core.registry, "call", fenced)
     keys = [*"nedsrmtx/.?y1", "space", "delete", "tab", "down", "up", "right", *["enter", "escape"] * 2]
-    for page_id in LISTED:
+    for page_id in EVERY_PAGE:
         chance = random.Random(page_id)
-        await show(screen, page_id)
+        await show(screen, page_id, lived_in)
         screen.send(*chance.choices(keys, k=12))
         await screen.settle()
         assert screen.app._exception is None, page_id

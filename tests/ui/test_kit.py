@@ -2,15 +2,21 @@
 
 import asyncio
 from datetime import UTC, datetime
+from unittest.mock import patch
+
+import pytest
 
 from omniscio_tui.model.errors import OmniscioError
 from omniscio_tui.ui.kit import times
 from omniscio_tui.ui.kit.cells import Column, lay_out
+from omniscio_tui.ui.kit.drafts import Draft
 from omniscio_tui.ui.kit.form import Field, form
-from omniscio_tui.ui.kit.page import Reading
+from omniscio_tui.ui.kit.page import ListPage, Reading
 from omniscio_tui.ui.kit.panel import Panel
 from omniscio_tui.ui.kit.picker import matching
+from omniscio_tui.ui.kit.prose import prose
 from omniscio_tui.ui.kit.rows import Row, RowList, heading
+from tests.support.service import PATIENCE
 
 
 async def test_a_form_keeps_what_was_typed_until_saving_works(camera, screen):
@@ -52,6 +58,95 @@ async def test_escape_asks_before_it_drops_a_long_text(screen):
     await screen.sees("Dear all")
     await screen.press("escape", "y")
     assert await answer is None
+
+
+async def test_a_long_text_outlives_its_screen_until_it_is_saved_or_discarded(service, open_screen):
+    fields = [Field("to", "To"), Field("key", "Key", "secret"), Field("text", "Text", "lines")]
+
+    async def write(screen, title="Letter"):
+        answer = asyncio.create_task(form(screen.app, title, fields))
+        await screen.sees(title)
+        return answer
+
+    first, keeper = await open_screen(), Draft.keep
+    abandoned = await write(first)
+    kept = asyncio.Event()
+    with patch.object(Draft, "keep", lambda *given: (keeper(*given), kept.set())):
+        first.send(*"Sam", "tab", *"hunter2", "tab", *"Dear all")
+        await first.sees("Dear all")
+        kept.clear()
+        first.send("!")
+        await asyncio.wait_for(kept.wait(), PATIENCE)
+
+    second = await open_screen()  # the first has had no chance to tidy up, as after a kill
+    other = await write(second, "Another")
+    assert "Dear all" not in second.text
+    await second.press("escape")
+    answer = await write(second)
+    await second.sees("what you were writing", "Dear all")
+    await second.press("tab", "tab", "end", "?")
+    await second.close()
+    assert [path.stat().st_mode & 0o077 for path in (service.home.path / "form-drafts").glob("*.json")] == [0]
+
+    third = await open_screen()
+    saved = await write(third)
+    await third.press("ctrl+s")
+    assert await saved == {"to": "Sam", "key": "", "text": "Dear all!?"}
+    last = await write(third)
+    assert "Dear all" not in third.text
+    for task in (abandoned, other, answer, last):
+        task.cancel()
+
+
+class Numbers(ListPage):
+    filterable = True
+
+    def __init__(self):
+        super().__init__("numbers")
+        self.answer, self.made = asyncio.get_running_loop().create_future(), []
+
+    async def fetch(self):
+        return await self.answer
+
+    def row(self, item):
+        self.made.append(item)
+        return Row(str(item), [f"row {item}"], item)
+
+
+async def test_a_page_says_that_it_is_loading_and_makes_only_the_rows_in_view(screen):
+    await screen.app.frame.show(page := Numbers())
+    assert not page.list.empty  # a quick answer comes with no flicker
+    await screen.sees("Loading…")
+    page.answer.set_result(list(range(10_000)))
+    await screen.sees("row 30")
+    await screen.press("end")
+    page.redraw()
+    await screen.sees("row 9999")
+    assert len(page.made) < 200
+    await screen.type("/4321")
+    assert (page.current, page.list.lit) == (4321, True)
+    await screen.press("escape")
+    assert (page.current, page.list.lit) == (4321, False)
+
+
+async def test_a_page_that_cannot_load_says_why(screen):
+    await screen.app.frame.show(page := Numbers())
+    page.answer.set_exception(OmniscioError("The folder is gone."))
+    await screen.until(lambda: "The folder is gone." in screen.text_of(page.list))
+
+
+@pytest.mark.parametrize(
+    ("markdown", "words"),
+    [
+        ("## Beds It says **which `beds`** need *water*.", "Beds It says which beds need water."),
+        ("See [the plan](http://h/a) ```python x = 1 ```", "See the plan x = 1"),
+        ("| File | Job | |---|---| | a | b |", "| File | Job | a | b |"),
+        ("`**kwargs` and `# 1`", "**kwargs and # 1"),
+        *((same, same) for same in ("2 * 3 * 4 and a*b*c", "src/**/*.py or *.md", "__init__ in C# #12", "f(*a, **b)")),
+    ],
+)
+def test_markdown_reads_as_plain_words_in_a_row(markdown, words):
+    assert prose(markdown) == words
 
 
 async def test_a_toast_leaves_a_panel_uncovered(open_screen, extend):

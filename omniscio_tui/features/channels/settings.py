@@ -15,8 +15,8 @@ Security = Literal["tls", "starttls", "none"]
 Delivery = Literal["inbox only", "email", "telegram", "sms"]
 
 
-def _setting(default: Any, title: str, help: str, **more: Any) -> Any:
-    return setting(default, title, help, page=PAGE, in_state=False, **more)
+def _setting(default: Any, title: str, help: str, heading: str = "", **more: Any) -> Any:
+    return setting(default, title, help, page=PAGE, in_state=False, json_schema_extra={"heading": heading}, **more)
 
 
 def _in_form(value: str, pattern: str, form: str) -> str:
@@ -48,7 +48,12 @@ def _phone(number: str) -> str:
 
 # The Settings page lists a module's groups from the last to the first.
 class OwnerSettings(SettingsGroup):
-    owner_email: str = _setting("", "Email me at", "For reminders and the digest. Empty means the mailbox above.")
+    owner_email: str = _setting(
+        "",
+        "Email me at",
+        "For reminders and the digest. Empty means the mailbox above.",
+        heading="Reminders and the digest",
+    )
     owner_phone: str = _setting("", "Text me at", "Your own mobile number, for reminders and the digest.")
     reminder_channel: Delivery = _setting("inbox only", "Send reminders by", "They always come to the inbox too.")
 
@@ -57,7 +62,9 @@ class OwnerSettings(SettingsGroup):
 
 
 class SmsSettings(SettingsGroup):
-    twilio_account_sid: str = _setting("", "Twilio account SID", "It starts with AC, and is in Twilio's console.")
+    twilio_account_sid: str = _setting(
+        "", "Twilio account SID", "It starts with AC, and is in Twilio's console.", heading="SMS"
+    )
     twilio_auth_token: str = _setting("", "Twilio auth token", "It is beside the SID in Twilio's console.", secret=True)
     twilio_number: str = _setting("", "Twilio number", "The number that receives and sends, such as +15555550100.")
     twilio_base_url: str = setting(
@@ -75,7 +82,11 @@ class SmsSettings(SettingsGroup):
 
 class TelegramSettings(SettingsGroup):
     telegram_bot_token: str = _setting(
-        "", "Telegram bot token", "Ask @BotFather in Telegram for a new bot, and paste its token.", secret=True
+        "",
+        "Telegram bot token",
+        "Ask @BotFather in Telegram for a new bot, and paste its token.",
+        secret=True,
+        heading="Telegram",
     )
     telegram_forward: Literal["never", "when away", "always"] = _setting(
         "never", "Send what needs me to Telegram", "Requests, replies and notices. Their text passes through Telegram."
@@ -93,7 +104,9 @@ class TelegramSettings(SettingsGroup):
 
 
 class EmailSettings(SettingsGroup):
-    email_address: str = _setting("", "Email address", "The mailbox to show in the inbox, and to send from.")
+    email_address: str = _setting(
+        "", "Email address", "The mailbox to show in the inbox, and to send from.", heading="Email"
+    )
     email_password: str = _setting(
         "", "Email app password", "Make one in your provider's security settings.", secret=True
     )

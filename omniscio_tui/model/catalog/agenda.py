@@ -26,6 +26,7 @@ ENTRIES = (
     Action("agenda.edit", "Edit", "Change its words or its time", ("e",), _AGENDA, footer=True),
     Action("agenda.snooze", "Snooze", "Have this reminder ring again later", ("s",), _AGENDA, footer=True),
     Action("agenda.delete", "Delete", "Delete this for good", ("delete",), _AGENDA, footer=True),
+    Action("agenda.login", "Start at login or not", "Choose whether Omniscio starts by itself", ("l",), _AGENDA),
     Target("reminders-list", "Your reminders", "reminders"),
     Target("tasks-list", "Your tasks", "tasks"),
 )

@@ -42,6 +42,7 @@ ENTRIES = (
     Action("jobs.export", "Export recipe", "Save this recipe as a JSON file", ("x",), _JOBS),
     Action("runs.open", "Open session", "Open the session that this run works in", ("o",), _RUNS, footer=True),
     Action("runs.stop", "Stop", "Stop this run", ("x",), _RUNS, footer=True),
+    Action("runs.new", "New cron job", "Go to the cron jobs, and make one", ("n",), _RUNS),
     Target("cron-list", "The list of cron jobs", "cron"),
     Target("automations-list", "The list of automations", "automations"),
     Target("recipes-list", "The list of recipes", "recipes"),

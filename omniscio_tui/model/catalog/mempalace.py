@@ -18,7 +18,6 @@ ENTRIES = (
     Page("mempalace", "MemPalace", "Read, edit and forget what sessions remember"),
     Action("mempalace.switch", "MemPalace by project", "Choose the projects whose sessions may remember and recall"),
     _on_page("switch", "On or off", "Choose the projects whose sessions may remember and recall", "t"),
-    _on_page("search", "Search", "Find memories by their words or their meaning", "slash"),
     _on_page("edit", "Edit", "Change this memory's text or project", "e"),
     _on_page("forget", "Forget", "Erase this memory, or the marked ones", "delete"),
     _on_page("open", "Open session", "Open the session that wrote this memory", "o"),

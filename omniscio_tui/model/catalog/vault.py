@@ -19,7 +19,6 @@ ENTRIES = (
     _action("notes", "new", "New note", "Write a new note", "n"),
     _action("notes", "edit", "Edit", "Change this note", "e"),
     _action("notes", "trash", "Trash", "Move this note to the trash", "delete"),
-    _action("notes", "search", "Search", "Find notes by their words or their meaning", "slash"),
     _action("notes", "rename", "Rename", "Give this note another name", "m"),
     _action("notes", "editor", "Your editor", "Open this note in $EDITOR", "o"),
     _action("note_trash", "restore", "Restore", "Bring this note back from the trash", "r"),

@@ -5,23 +5,21 @@ from textual.app import ComposeResult
 from omniscio_tui.model.inbox import InboxRow, Notice
 from omniscio_tui.model.text import clean
 from omniscio_tui.ui.app import Omniscio
+from omniscio_tui.ui.kit.article import Article
 from omniscio_tui.ui.kit.part import Label, Part
 from omniscio_tui.ui.kit.times import full_time
 from omniscio_tui.ui.kit.words import MUTED
-from omniscio_tui.ui.transcript.document import Document
 
 
 class NoticeView(Part):
     DEFAULT_CSS = """
     NoticeView { height: 1fr; }
     NoticeView > Label { padding: 0 1 1 1; }
-    NoticeView > Document { padding-left: 1; }
-    NoticeView > Document:focus { padding-left: 0; border-left: outer $primary; }
     """
 
     def __init__(self, row: InboxRow) -> None:
         super().__init__()
-        self._row, self._body = row, Document()
+        self._row, self._body = row, Article()
 
     def compose(self) -> ComposeResult:
         about = f"\n{self._row.sender} · {full_time(self._row.at, self.app.store.time_zone)}"

@@ -7,12 +7,12 @@ from omniscio_tui.model.recipes import Recipe
 from omniscio_tui.model.text import visible
 from omniscio_tui.ui.jobs import looks
 from omniscio_tui.ui.jobs.forms import JobForm
-from omniscio_tui.ui.jobs.live import LivePage
+from omniscio_tui.ui.jobs.live import Answer, LivePage
 from omniscio_tui.ui.kit.dialogs import confirm
 from omniscio_tui.ui.kit.page import facts
 from omniscio_tui.ui.kit.rows import Row
 from omniscio_tui.ui.kit.times import short_time
-from omniscio_tui.ui.kit.words import AMBER, MUTED, Words
+from omniscio_tui.ui.kit.words import AMBER, MUTED, Words, joined
 
 T = TypeVar("T", bound=Job | Recipe)
 
@@ -21,11 +21,11 @@ class RunnablesPage(LivePage[T]):
     scope = "jobs"
     area = ""  # of its operations
     lacks: tuple[str, ...] = ()  # the actions that belong to the other kind
+    row_actions = ("edit", "run", "switch", "history", "change_effect", "delete", "export")
     empty_action = "jobs.new"
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        needs_row = action not in ("new", "import", "start")
-        return action not in self.lacks and not (needs_row and self.current is None)
+        return action not in self.lacks and super().check_action(action, parameters)
 
     def make_row(self, item: T, state: Words, note: str) -> Row[T]:
         sign = looks.mark(item.last_status or "pending")
@@ -35,18 +35,17 @@ class RunnablesPage(LivePage[T]):
     async def description(self, id: str) -> Description:
         return await self.app.link.fetch(Description, f"{self.area}.describe", id=id)
 
-    async def describe(self, item: T) -> Words:
+    async def describe(self, item: T) -> list[Words | Answer]:
         about = await self.description(item.id)
         under_way = len(about.steps) > 1 and about.runs[0].ended_at is None
         shown: dict[str, Words] = {"Under way": looks.progress_lines(about.steps) if under_way else ""}
+        shown["Latest runs"] = looks.run_lines(about.runs, self.app.store.time_zone) or "None yet"
         shown |= {each.label: visible(each.text[: looks.SHOWN_LIMIT]) for each in about.details}
-        return facts(shown | {"Latest runs": looks.run_lines(about.runs, self.app.store.time_zone) or "None yet"})
+        return [joined([(item.name, "bold"), facts(shown)], "\n\n")]
 
     async def show_saved(self, saved: T | None) -> None:
         if saved:
-            self.items = await self.fetch()
-            self.redraw()
-            self.list.select(saved.id)
+            await self.point_at(saved.id)
 
     async def may_start(self, item: T, verb: str) -> bool:
         return True

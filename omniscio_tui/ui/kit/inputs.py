@@ -24,7 +24,8 @@ class TextBox(Input):
 
     DEFAULT_CSS = """
     TextBox, TextBox:focus { height: 1; border: none; padding: 0 1; background: $panel; }
-    TextBox:focus { padding-left: 0; border-left: outer $primary; }
+    TextBox:focus { padding-left: 0; border-left: outer $primary; background-tint: transparent; }
+    TextBox > .input--placeholder { color: $foreground-muted; text-style: italic; }
     """
 
     def __init__(
@@ -42,6 +43,20 @@ class TextBox(Input):
         )
         self.cursor_blink = False
         self._steered = steers
+
+    def on_focus(self) -> None:
+        self._light_list(True)
+
+    def on_blur(self) -> None:
+        self._light_list(False)
+
+    def on_unmount(self) -> None:
+        self._light_list(False)
+
+    def _light_list(self, lit: bool) -> None:
+        if self._steered is not None and self._steered.can_focus:
+            self._steered.lit = lit
+            self._steered.refresh()
 
     def replace(self, text: str, start: int, end: int) -> None:
         super().replace(clean(text), start, end)

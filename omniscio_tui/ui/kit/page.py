@@ -2,33 +2,34 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 from textual.app import ComposeResult
 from textual.widget import Widget
 
+from omniscio_tui.model.errors import OmniscioError
 from omniscio_tui.ui.extensions import load
 from omniscio_tui.ui.kit.cells import Column
 from omniscio_tui.ui.kit.part import Label, Part, give_focus
-from omniscio_tui.ui.kit.rows import Row, RowList
+from omniscio_tui.ui.kit.rows import LazyRows, Row, RowList, heading
 from omniscio_tui.ui.kit.words import MUTED, Words, joined
 
 if TYPE_CHECKING:
     from omniscio_tui.ui.kit.inputs import TextBox
 
 T = TypeVar("T")
-SIDE_BY_SIDE = 88
-_ROOMY = 28
+_SIDE_BY_SIDE = 88
+ROOMY = 28
 
 
 class Heading(Label):
-    """The first line of a page."""
+    """The top of a page."""
 
     DEFAULT_CSS = "Heading { padding: 0 1; margin: 1 0; }"
 
     def __init__(self, title: str, about: Words = "") -> None:
-        super().__init__(classes="line")
+        super().__init__()
         self.set(title, about)
 
     def set(self, title: str, about: Words = "") -> None:
@@ -57,6 +58,16 @@ def facts(values: dict[str, Words]) -> Words:
     return joined((joined([(label, MUTED), value], "\n") for label, value in values.items() if value), "\n\n")
 
 
+def sections(named: Mapping[str, Sequence[T | Row[T]]], *, gaps: bool = True) -> list[T | Row[T]]:
+    """Entries under headings, leaving out the empty sections. One with no name has no heading."""
+    entries: list[T | Row[T]] = []
+    for name, section in named.items():
+        if section:
+            entries += [Row(f"gap:{name}", [""])] if gaps and entries else []
+            entries += [heading(name), *section] if name else section
+    return entries
+
+
 class ListPage(Part, Generic[T]):
     """Set the class attributes, and write `row`. Write `detail` or `choose`, or both."""
 
@@ -77,10 +88,13 @@ class ListPage(Part, Generic[T]):
     topics: tuple[str, ...] = ()  # the `Changed` topics that make the list stale
     columns: Sequence[Column] = ()
     empty = "Nothing here yet."
-    empty_action = ""  # the action that fills the list, named in its empty state
+    empty_action = ""  # the action that fills the list, named in its empty state; or several, with spaces between
+    row_actions: tuple[str, ...] = ()  # the verbs that apply only to a row, and not while a filter is being typed
     notes = False
+    notes_if_beside = False  # only where the detail is beside the list, and so leaves it the height
     marks = False
     filterable = False
+    search_hint = ""  # with one, the filter's text is left to `fetch`, which finds it in `sought`
 
     def __init__(self, page_id: str, *, select: str = "", **arguments: Any) -> None:
         """The list's id is `<page_id>-list`. `arguments` go to the operation, and `select` is a row's key."""
@@ -92,11 +106,12 @@ class ListPage(Part, Generic[T]):
         self.shown: Widget | None = None  # the detail
         self.shown_row: Row[T] | None = None
         self.reload: Callable[[], None] = lambda: None
-        self._wanted = select
+        self._wanted, self._loaded = select, False
         self._detail = Part(id=f"{page_id}-detail", classes="detail")
         self._detail.display = False
         self.split = Part(self.list, self._detail, classes="split")
         self._filter: TextBox | None = None
+        self._drawn_for = ""  # the filter's text
 
     async def fetch(self) -> list[T]:
         return await self.app.link.fetch(list[self.kind], self.operation, **self.arguments)  # type: ignore[name-defined]
@@ -104,9 +119,9 @@ class ListPage(Part, Generic[T]):
     def row(self, item: T) -> Row[T]:
         raise NotImplementedError
 
-    def rows(self, items: list[T]) -> list[Row[T]]:
-        """Override it to add headings."""
-        return [self.row(item) for item in items]
+    def entries(self, items: list[T]) -> Sequence[T | Row[T]]:
+        """Override it to add headings. Each item becomes a row only when it comes into view."""
+        return items
 
     def detail(self, item: T) -> Widget | None:
         return None
@@ -134,6 +149,10 @@ class ListPage(Part, Generic[T]):
         return self.list
 
     @property
+    def sought(self) -> str:
+        return self._filter.value.strip() if self._filter else ""
+
+    @property
     def in_detail(self) -> bool:
         return self._detail in self.app.frame.focus_path
 
@@ -143,6 +162,7 @@ class ListPage(Part, Generic[T]):
     def on_mount(self) -> None:
         self.list.chosen = lambda row: self.app.attempt(self.choose, row.value)  # type: ignore[method-assign]
         self.reload = self.app.store.follow(self, self._load, *self.topics)
+        self.list.await_rows()
 
     def on_resize(self) -> None:
         self._arrange()
@@ -152,20 +172,23 @@ class ListPage(Part, Generic[T]):
         self.app.attempt(self.sync_detail)
 
     def on_input_changed(self) -> None:
-        self.redraw()
+        (self.reload if self.search_hint else self.redraw)()
 
     def on_input_submitted(self) -> None:
         if self._filter and self._filter.has_focus:
             give_focus(self.list)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        return action != "start" or self.filterable
+        if action in self.row_actions:
+            return self.current is not None and not (self._filter and self._filter.has_focus)
+        has_nothing = self._loaded and not (self.items or self._filter)
+        return action != "start" or (bool(self.filterable or self.search_hint) and not has_nothing)
 
     async def action_start(self) -> None:
         async with self.app.moving:
             if not self._filter:
-                self._filter = load("kit.inputs:TextBox")(placeholder="Filter", steers=self.list)
-                await self.mount(self._filter, after=self.heading)
+                self._filter = load("kit.inputs:TextBox")(placeholder=self.search_hint or "Filter", steers=self.list)
+                await self.mount(self._filter, before=self.split)
             give_focus(self._filter)
 
     def go_back(self) -> bool:
@@ -174,18 +197,25 @@ class ListPage(Part, Generic[T]):
                 return False
             self._filter.remove()
             self._filter = None
-            self.redraw()
+            self.on_input_changed()
         give_focus(self.list)
         return True
 
     def redraw(self) -> None:
         """Make the rows again from `items`."""
-        rows: Sequence[Row[T]] = self.rows(self.items)
-        if query := self._filter.value if self._filter else "":
-            rows = load("kit.picker:matching")(rows, query)
-        hint = self.app.keys.hint(self.empty_action) if self.empty_action else ""
-        self.list.empty = "Nothing matches." if query else joined([self.empty, hint], "\n\n")
-        self.list.show(rows)
+        rows: Sequence[Row[T]] = LazyRows(self.entries(self.items), self.row)
+        if self.sought and not self.search_hint:
+            rows = load("kit.picker:matching")(rows, self.sought)
+        hints = joined(map(self.app.keys.hint, self.empty_action.split()), "   ")
+        self.list.empty = "Nothing matches." if self.sought else joined([self.empty, hints], "\n\n")
+        self.list.show(rows, from_top=self._drawn_for != self.sought and bool(self.sought))
+        self._drawn_for = self.sought
+
+    async def point_at(self, key: str) -> None:
+        """Put the cursor on what was just saved."""
+        self.items = await self.fetch()
+        self.redraw()
+        self.list.select(key)
 
     async def enter_detail(self) -> None:
         await self.sync_detail()
@@ -211,7 +241,18 @@ class ListPage(Part, Generic[T]):
         self.refresh_bindings()
 
     async def _load(self) -> None:
-        self.items = await self.fetch()
+        sought = self.sought
+        try:
+            items = await self.fetch()
+        except OmniscioError as error:
+            if self.items:
+                raise
+            self.list.empty = error.message
+            self.list.show([])
+            return
+        if self.search_hint and sought != self.sought:  # the answer to the newer text comes next
+            return
+        self.items, self._loaded = items, True
         self.redraw()
         if self._wanted:
             self.list.select(self._wanted)
@@ -220,7 +261,10 @@ class ListPage(Part, Generic[T]):
 
     def _arrange(self) -> None:
         self._detail.display = showing = self.shown is not None
-        self.heading.styles.margin = (1, 0) if self.size.height >= _ROOMY else 0
-        wide = self.size.width >= SIDE_BY_SIDE
+        self.heading.styles.margin = (1, 0) if self.size.height >= ROOMY else 0
+        wide = self.size.width >= _SIDE_BY_SIDE
+        if self.notes_if_beside and self.list.notes != wide:
+            self.list.notes = wide
+            self.list.refresh(layout=True)
         self.split.set_class(showing and wide, "beside")
         self.split.set_class(showing and not wide, "below")

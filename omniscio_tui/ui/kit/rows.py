@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from typing import Any, Generic, TypeVar
+from collections.abc import Callable, Sequence
+from typing import Any, Generic, TypeVar, overload
 
 from msgspec import Struct
 from textual import events
@@ -21,6 +21,7 @@ from omniscio_tui.ui.kit.words import ACCENT, MUTED, Span, Words, content, piece
 T = TypeVar("T")
 _WHEEL_ROWS = 3
 _RIGHT_BUTTON = 3
+_NOTICEABLE_SECONDS = 0.3
 
 
 class Row(Struct, Generic[T]):
@@ -33,6 +34,27 @@ class Row(Struct, Generic[T]):
 
 def heading(text: str) -> Row[Any]:
     return Row(f"heading:{text}", [(text, f"bold {MUTED}")])
+
+
+class LazyRows(Sequence[Row[T]]):
+    """The rows of some items, each made when it is first looked at. An entry may be a row already, as a heading is."""
+
+    def __init__(self, entries: Sequence[T | Row[T]], make: Callable[[T], Row[T]]) -> None:
+        self._entries, self._make = list(entries), make
+
+    def __len__(self) -> int:
+        return len(self._entries)
+
+    @overload
+    def __getitem__(self, index: int) -> Row[T]: ...
+    @overload
+    def __getitem__(self, index: slice) -> list[Row[T]]: ...
+    def __getitem__(self, index: int | slice) -> Row[T] | list[Row[T]]:
+        if isinstance(index, slice):
+            return [self[each] for each in range(len(self))[index]]
+        if not isinstance(entry := self._entries[index], Row):
+            entry = self._entries[index] = self._make(entry)
+        return entry
 
 
 class RowList(Part, Generic[T], can_focus=True):
@@ -94,20 +116,31 @@ class RowList(Part, Generic[T], can_focus=True):
     def show(self, rows: Sequence[Row[T]], *, from_top: bool = False) -> None:
         before, resized = self.current, len(rows) != len(self.rows)
         self.rows = rows
-        places = {row.key: index for index, row in enumerate(rows)}
-        self.marks &= places.keys()
-        index = 0 if from_top else places.get(before.key, self.cursor) if before else 0
+        if self.marks:
+            self.marks &= {row.key for row in rows}
+        found = self._index_of(before.key) if before and not from_top else 0
+        index = self.cursor if found is None else found
         self._top = 0 if from_top else self._top + (self._top and index - self.cursor)
         self.cursor = self._nearest(index, 1)
         self._set_top(self._top)
-        self.refresh(layout=resized and self.styles.is_auto_height)
+        self.refresh(layout=(resized or not rows) and self.styles.is_auto_height)
         self._announce(before)
         if not rows and self.is_attached:
             self.refresh_bindings()
 
+    def await_rows(self) -> None:
+        """Say that the first rows are on their way, once they have taken long enough for that to be noticed."""
+
+        def say_so() -> None:
+            if not (self.rows or self.empty):
+                self.empty = "Loading…"
+                self.refresh()
+
+        self.set_timer(_NOTICEABLE_SECONDS, say_so)
+
     def select(self, key: str) -> bool:
         """Put the cursor on a row, if it is in the list."""
-        index = next((index for index, row in enumerate(self.rows) if row.key == key), None)
+        index = self._index_of(key)
         if index is not None:
             self.move(index - self.cursor)
         return index is not None
@@ -221,7 +254,8 @@ class RowList(Part, Generic[T], can_focus=True):
         index, line = divmod(y - self._header, self._row_height)
         index += self._top
         if not self.rows:
-            text = Strip.join([Strip.blank(1, base.rich_style), *self._empty_lines(self.size.width)[y : y + 1]])
+            words = self._empty_lines(self.size.width)[y : y + 1] if self.empty else []
+            text = Strip.join([to_strip(self, [("▌" if words and self.has_focus else " ", ACCENT, "")], base), *words])
             return text.adjust_cell_length(self.size.width, base.rich_style)
         if y < self._header:
             titles = [(column.title, f"bold {MUTED}") for column in self.columns]
@@ -235,7 +269,7 @@ class RowList(Part, Generic[T], can_focus=True):
             body = lay_out([row.note], (), width) if line else lay_out(row.cells, self.columns, width)
             if index == self.cursor and (self.has_focus or self.lit):
                 # 256 colours have no faint blue.
-                faint = "on $primary 22%" if self.app.console.color_system == "truecolor" else "on $foreground 16%"
+                faint = "on $primary 18%" if self.app.console.color_system == "truecolor" else "on $foreground 16%"
                 edge, base = "▌", base + self._parse(faint)
             elif self.is_shown_elsewhere(row):
                 base += self._parse("on $foreground 7%")
@@ -267,6 +301,11 @@ class RowList(Part, Generic[T], can_focus=True):
     @property
     def _page(self) -> int:
         return max((self.size.height - self._header) // self._row_height, 1)
+
+    def _index_of(self, key: str) -> int | None:
+        if self.cursor < len(self.rows) and self.rows[self.cursor].key == key:
+            return self.cursor
+        return next((index for index, row in enumerate(self.rows) if row.key == key), None)
 
     def _nearest(self, index: int, direction: int) -> int:
         """The closest row that is not a heading, looking first in one direction."""

@@ -8,10 +8,10 @@ from omniscio_tui.model.channels import CHANNEL_NAMES, RECEIVED, Message
 from omniscio_tui.model.inbox import InboxRow
 from omniscio_tui.model.text import clean
 from omniscio_tui.ui.app import Omniscio
+from omniscio_tui.ui.kit.article import Article
 from omniscio_tui.ui.kit.part import Label, Part, Selected
 from omniscio_tui.ui.kit.times import full_time
 from omniscio_tui.ui.kit.words import AMBER, BAD, MUTED, Words, joined
-from omniscio_tui.ui.transcript.document import Document
 
 _FEW = 4
 OUTBOX_STATES = {
@@ -35,15 +35,13 @@ def _first_few(items: Sequence[object]) -> str:
 class MessageView(Part):
     DEFAULT_CSS = """
     MessageView { height: 1fr; }
-    MessageView > Label { padding: 0 1 1 1; max-height: 50%; }
-    MessageView > Document { padding-left: 1; }
-    MessageView > Document:focus { padding-left: 0; border-left: outer $primary; }
+    MessageView > Label { padding: 0 1 1 1; max-height: 75%; }
     """
     scope = "message"
 
     def __init__(self, row: InboxRow) -> None:
         super().__init__(classes="sensitive")
-        self._row, self._head, self._body = row, Label(), Document()
+        self._row, self._head, self._body = row, Label(), Article()
 
     def compose(self) -> ComposeResult:
         yield from (self._head, self._body)

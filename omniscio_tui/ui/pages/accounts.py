@@ -86,9 +86,7 @@ class AccountsPage(ListPage[AccountInfo]):
             text = ("Claude's own sign-in opens next. Omniscio never sees your password or the sign-in.", MUTED)
             await form(app, "Add a sign-in", [_NAME], save, text=text, accept="Sign in")
         for account in added:
-            self.items = await self.fetch()
-            self.redraw()
-            self.list.select(account.id)
+            await self.point_at(account.id)
             if account.kind == "sign_in":
                 await sign_in_with(app, "sign_in.command", account=account.id)
 

@@ -20,9 +20,9 @@ _OUTCOMES = {
 
 
 class ApprovalsPage(ListPage[PendingAction]):
-    title, about = "Approval history", "Those that still wait are in the inbox"
+    title, about = "Approval history", "What agents asked for"
     operation, kind, topics = "pending.list", PendingAction, ("pending",)
-    empty = "You have not answered an agent's request yet."
+    empty, empty_action = "You have not answered an agent's request yet. Those that wait are in the inbox.", "go.inbox"
     notes = filterable = True
 
     def row(self, item: PendingAction) -> Row[PendingAction]:

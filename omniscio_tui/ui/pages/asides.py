@@ -3,6 +3,7 @@
 from omniscio_tui.model.asides import ASIDE_PROFILE, Aside
 from omniscio_tui.model.events import SessionChanged
 from omniscio_tui.ui.app import Omniscio
+from omniscio_tui.ui.kit.dialogs import confirm
 from omniscio_tui.ui.kit.page import ListPage
 from omniscio_tui.ui.kit.rows import Row
 from omniscio_tui.ui.kit.times import dollars, short_time
@@ -14,6 +15,7 @@ class AsidesPage(ListPage[Aside]):
     scope = "asides"
     title, operation, kind, topics = "Asides", "aside.list", Aside, ("asides",)
     empty, empty_action = "No side questions yet. In a session:", "aside.toggle"
+    row_actions = ("dismiss",)
     notes = filterable = True
 
     def on_mount(self) -> None:
@@ -32,12 +34,11 @@ class AsidesPage(ListPage[Aside]):
         await app.open_session(item.parent_id)
         await app.frame.open_panel("aside", parent_id=item.parent_id, parent_title=item.parent_title)
 
-    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        return self.current is not None and self.list.has_focus and super().check_action(action, parameters)
-
     async def action_dismiss(self) -> None:
-        if self.current:
-            await self.app.link.call("aside.dismiss", id=self.current.chat.id)
+        if item := self.current:
+            text = f"“{title_of(item.chat)}” and its answers are erased."
+            if await confirm(self.app, "Dismiss this aside?", text, yes="Dismiss", no="Keep"):
+                await self.app.link.call("aside.dismiss", id=item.chat.id)
 
 
 def build(app: Omniscio) -> AsidesPage:

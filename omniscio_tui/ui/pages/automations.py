@@ -5,7 +5,8 @@ from omniscio_tui.ui.jobs.pages import JobsPage
 
 
 class AutomationsPage(JobsPage):
-    title, empty = "Automations", "No automations yet."
+    title = "Automations"
+    empty = "No automations yet. One acts when something happens, such as a session failing."
 
 
 def build(app: Omniscio, select: str = "") -> AutomationsPage:

@@ -12,6 +12,7 @@ class BookmarksPage(ListPage[Bookmark]):
     scope = "bookmarks"
     title, operation, kind, topics = "Bookmarks", "bookmark.list", Bookmark, ("bookmarks", "shelves", "overview")
     empty, empty_action = "No bookmarks yet. On a session or a message:", "bookmark.toggle"
+    row_actions = ("rename", "remove")
     filterable = True
 
     def row(self, item: Bookmark) -> Row[Bookmark]:
@@ -19,9 +20,6 @@ class BookmarksPage(ListPage[Bookmark]):
 
     def choose(self, item: Bookmark) -> object:
         return bookmark.follow(self.app, item)
-
-    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        return self.current is not None and super().check_action(action, parameters)
 
     async def action_rename(self) -> None:
         if (item := self.current) and (label := await prompt(self.app, "Rename the bookmark", value=item.label)):

@@ -12,13 +12,13 @@ from omniscio_tui.model.numbers import counted
 from omniscio_tui.model.sessions import WORKING
 from omniscio_tui.model.text import visible
 from omniscio_tui.model.workbench import FileChange, Review
+from omniscio_tui.ui.kit.article import Article
 from omniscio_tui.ui.kit.dialogs import confirm
 from omniscio_tui.ui.kit.form import Field, form
 from omniscio_tui.ui.kit.page import Reading
 from omniscio_tui.ui.kit.rows import Row
 from omniscio_tui.ui.kit.words import AMBER, BAD, GOOD, MUTED, Words, joined
 from omniscio_tui.ui.session_page import SessionPage
-from omniscio_tui.ui.transcript.document import Document
 
 if TYPE_CHECKING:
     from omniscio_tui.ui.app import Omniscio
@@ -30,6 +30,7 @@ _COLOURS = {"A": GOOD, "D": BAD}
 class ChangesPage(SessionPage[FileChange]):
     scope = "changes"
     title, topics, nothing, filterable = "Changes", ("worktrees",), "Nothing has changed.", True
+    empty_action = "changes.refresh"
     review: Review | None = None
     _was_working = False
 
@@ -53,7 +54,8 @@ class ChangesPage(SessionPage[FileChange]):
         return review.files
 
     def row(self, item: FileChange) -> Row[FileChange]:
-        name: Words = [(f"{item.status} ", _COLOURS.get(item.status, AMBER)), visible(item.path)]
+        folder, _, file = visible(item.path).rpartition("/")  # the file first, since the end is what gets cut
+        name: Words = [(f"{item.status} ", _COLOURS.get(item.status, AMBER)), file, (folder and f"  {folder}", MUTED)]
         counts = joined(
             [(f"+{item.added}" * bool(item.added), GOOD), (f"−{item.removed}" * bool(item.removed), BAD)], " "
         )
@@ -62,7 +64,7 @@ class ChangesPage(SessionPage[FileChange]):
     def detail(self, item: FileChange) -> Widget:
         if not item.diff:
             return Reading(("This diff is too large to show here. Use git diff.", MUTED))
-        document = Document()
+        document = Article()
         document.show_diff(_PLUMBING.sub("", item.diff))
         return document
 
@@ -73,6 +75,11 @@ class ChangesPage(SessionPage[FileChange]):
             "merge": bool(review.worktree and (review.uncommitted or review.unmerged)),
             "discard": bool(review.worktree or review.uncommitted),
         }.get(action, super().check_action(action, parameters))
+
+    def go_back(self) -> bool:
+        if not super().go_back():
+            self.app.attempt(self.app.open_page, "worktrees", select=self.subject)
+        return True
 
     def action_refresh(self) -> None:
         self.reload()
@@ -106,6 +113,7 @@ class ChangesPage(SessionPage[FileChange]):
         base = review.worktree.base
         text = f"{counted(review.unmerged, 'commit')} from {review.branch}. If there is a conflict, nothing changes."
         if await confirm(self.app, f"Merge into {base}?", text, yes="Merge", no="Cancel"):
+            self.app.toast(f"Merging into {base}…")
             review = await self._act("merge", review)
             await self._remove(review, f"Merged into {base}. Remove the worktree?")
 

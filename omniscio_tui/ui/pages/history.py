@@ -15,9 +15,7 @@ _PROMISE = (
 
 
 class HistoryPage(Reading):
-    DEFAULT_CSS = (
-        "HistoryPage, HistoryPage:focus { padding: 0; border-left: none; } HistoryPage > Label { padding: 0 1; }"
-    )
+    DEFAULT_CSS = "HistoryPage > Heading { padding: 0; }"
     scope = "history"
 
     def __init__(self, start: bool) -> None:

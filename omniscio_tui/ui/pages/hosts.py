@@ -28,9 +28,10 @@ def _a_cap(typed: str) -> str:
 
 class HostsPage(ListPage[HostInfo]):
     scope = "host_list"
-    title, about = "Remote hosts", "Other machines that run your sessions"
+    title, about = "Remote hosts", "Machines that run your sessions"
     operation, kind, topics = "host.list", HostInfo, ("hosts", "overview")
     empty, empty_action = "No project lives on another machine yet.", "host_list.add"
+    row_actions = ("check", "cap", "sign_in")
 
     def row(self, item: HostInfo) -> Row[HostInfo]:
         return Row(item.id, [item.id, ("● Connected", GOOD) if item.connected else ("Not connected", MUTED)], item)
@@ -45,11 +46,6 @@ class HostsPage(ListPage[HostInfo]):
                 }
             )
         )
-
-    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        if action in ("check", "cap", "sign_in"):
-            return self.current is not None
-        return super().check_action(action, parameters)
 
     async def action_add(self) -> None:
         await add_project(self.app, self.current.id if self.current else "")

@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
-import re
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from textual.widget import Widget
 
 from omniscio_tui.model.inbox import InboxRow
 from omniscio_tui.ui.extensions import find, load
-from omniscio_tui.ui.kit.page import SIDE_BY_SIDE, ListPage, Reading, facts
+from omniscio_tui.ui.kit.page import ListPage, Reading, facts
 from omniscio_tui.ui.kit.part import Selected, give_focus
+from omniscio_tui.ui.kit.prose import prose
 from omniscio_tui.ui.kit.rows import Row, RowList
 from omniscio_tui.ui.kit.times import full_time, short_time
 from omniscio_tui.ui.kit.words import AMBER, GOOD, MUTED, joined
@@ -19,8 +20,6 @@ from omniscio_tui.ui.status import mark, wording
 if TYPE_CHECKING:
     from omniscio_tui.ui.app import Omniscio
     from omniscio_tui.ui.cards.card import Card
-
-_MARKDOWN = re.compile(r"(?<!\S)#{1,6} |\*\*|`")
 
 
 def key_of(row: InboxRow) -> str:
@@ -77,6 +76,7 @@ class InboxPage(ListPage[InboxRow]):
     operation = "inbox.list"
     kind = InboxRow
     topics = ("inbox",)
+    notes_if_beside = True
 
     def __init__(self, select: str = "") -> None:
         super().__init__("inbox", select=select)
@@ -102,19 +102,19 @@ class InboxPage(ListPage[InboxRow]):
             return Row(key_of(item), [[("✓ ", GOOD), (item.title, MUTED)]], item, ("  Nothing more to do", MUTED))
         sign = mark(item.status) if item.source == "session" else ("◆" if item.source == "approval" else "●", AMBER)
         why = wording(item.status) if item.source == "session" and item.status != "reply" else ""
-        preview = _MARKDOWN.sub("", item.preview) if item.status == "reply" else item.preview
+        preview = prose(item.preview) if item.status == "reply" or item.id.startswith("notice-") else item.preview
         note = " · ".join(filter(None, (item.sender, why, preview)))
         title = [sign if item.counts else ("·", MUTED), " ", (item.title, "bold" if item.counts else "")]
         when = (short_time(item.at, self.app.store.time_zone), MUTED)
         return Row(key_of(item), [title, when], item, (f"  {note}", MUTED))  # type: ignore[list-item]
 
-    def rows(self, items: list[InboxRow]) -> list[Row[InboxRow]]:
+    def entries(self, items: list[InboxRow]) -> Sequence[InboxRow]:
         shown = self.shown_row
         gone = shown is not None and all(key_of(item) != shown.key for item in items)
         self._handled = shown.value if shown and gone and self.in_detail else None
         if self._handled:
             items = [*items[: self.list.cursor], self._handled, *items[self.list.cursor :]]
-        return super().rows(items)
+        return items
 
     def detail(self, item: InboxRow) -> Widget:
         return view_of(self.app, item)
@@ -137,10 +137,6 @@ class InboxPage(ListPage[InboxRow]):
         give_focus(self)
         self.list.move(-len(self.list.rows) if last else 1)
         await self.sync_detail()
-
-    def on_resize(self) -> None:
-        self.list.notes = self.size.width >= SIDE_BY_SIDE
-        self.list.refresh(layout=True)
 
     def on_descendant_focus(self) -> None:
         if self._handled and not self.in_detail:

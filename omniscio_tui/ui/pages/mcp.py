@@ -59,6 +59,8 @@ class McpPage(SessionPage[McpServer]):
     async def _change(self, to: str) -> None:
         try:
             if server := self.current:
+                if to != "off":
+                    self.app.toast(f"Connecting to {server.name}…")
                 await self.app.link.call("mcp.change", id=self.subject, server=server.name, to=to)
         finally:
             self.reload()

@@ -13,9 +13,8 @@ from omniscio_tui.model.text import one_line, visible
 from omniscio_tui.ui.app import Omniscio
 from omniscio_tui.ui.commands import mempalace
 from omniscio_tui.ui.kit.dialogs import confirm
-from omniscio_tui.ui.kit.inputs import TextBox
-from omniscio_tui.ui.kit.page import SIDE_BY_SIDE, ListPage, Reading, facts
-from omniscio_tui.ui.kit.part import Label, give_focus
+from omniscio_tui.ui.kit.page import ListPage, Reading, facts
+from omniscio_tui.ui.kit.part import Label
 from omniscio_tui.ui.kit.rows import Row
 from omniscio_tui.ui.kit.times import full_time, short_time
 from omniscio_tui.ui.kit.words import ACCENT, GOOD, MUTED, Words, joined
@@ -34,26 +33,23 @@ class MemoriesPage(ListPage[Memory]):
     """
     scope = "memories"
     title, topics = "MemPalace", ("memories", "search", "overview", "shelves")
-    marks = True
+    empty, empty_action = "Nothing is remembered yet.", "memories.new"
+    row_actions = ("edit", "forget", "open")
+    search_hint = "Search by words or meaning"
+    marks = notes_if_beside = True
 
     def __init__(self) -> None:
         super().__init__("mempalace")
         self._where, self._note = Label(" ", id="mempalace-switch", classes="note"), Label(classes="note")
-        self._query = TextBox(placeholder="Search by words or meaning", steers=self.list)
-        self._query.display = False
 
     def compose(self) -> ComposeResult:
-        yield from (self.heading, self._where, self._query, self._note, self.split)
+        yield from (self.heading, self._where, self._note, self.split)
 
     def on_mount(self) -> None:
         self.app.store.watch(self, lambda: self.reload(), "settings")
 
-    def on_resize(self) -> None:
-        self.list.notes = self.size.width >= SIDE_BY_SIDE
-        self.list.refresh(layout=True)
-
     async def fetch(self) -> list[Memory]:
-        query = self._query.value.strip()[:QUERY_LIMIT]
+        query = self.sought[:QUERY_LIMIT]
         found = await self.app.link.fetch(MemoryList, "memory.list", q=query)
         about, shown = f"{found.total:,} {'memory' if found.total == 1 else 'memories'}", len(found.memories)
         if query or shown < found.total:
@@ -63,9 +59,6 @@ class MemoriesPage(ListPage[Memory]):
         self.heading.set(self.title, about)
         self._note.show((found.note, MUTED))
         self._where.show(joined([await self._where_it_is_on(), self.app.keys.hint("memories.switch", "Change")], "  "))
-        self.empty, self.empty_action = (
-            ("No memory matches.", "") if query else ("Nothing is remembered yet.", "memories.new")
-        )
         return found.memories
 
     async def _where_it_is_on(self) -> Words:
@@ -74,7 +67,7 @@ class MemoriesPage(ListPage[Memory]):
         names = ", ".join(others) if len(others) < 3 else counted(len(others), "project")
         if everywhere:
             return f"● On in every project{f' but {names}' * bool(others)}", GOOD
-        return (f"● On in {names}", GOOD) if others else ("○ Off: sessions neither remember nor recall", MUTED)
+        return (f"● On in {names}", GOOD) if others else ("○ Off: no session remembers or recalls", MUTED)
 
     def row(self, item: Memory) -> Row[Memory]:
         when = short_time(item.created_at, self.app.store.time_zone)
@@ -92,27 +85,8 @@ class MemoriesPage(ListPage[Memory]):
         return Reading(joined([visible(item.text), facts(about)], "\n\n"))  # a model reads what a terminal would hide
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        if action in ("edit", "forget", "open"):
-            memory = None if self._query.has_focus else self.current
-            return memory is not None and (action != "open" or bool(memory.session_title))
-        return super().check_action(action, parameters)
-
-    def on_input_changed(self) -> None:
-        self.reload()
-
-    def on_input_submitted(self) -> None:
-        give_focus(self.list)
-
-    def go_back(self) -> bool:
-        if self._query.display and not self.in_detail:
-            self._query.value, self._query.display = "", False
-            give_focus(self.list)
-            return True
-        return super().go_back()
-
-    def action_search(self) -> None:
-        self._query.display = True
-        give_focus(self._query)
+        has_no_session = action == "open" and not (self.current and self.current.session_title)
+        return not has_no_session and super().check_action(action, parameters)
 
     async def action_switch(self) -> None:
         await mempalace.switch(self.app)

@@ -21,45 +21,23 @@ _NEWEST, _RESULTS = 500, 50
 class MessagesPage(ListPage[MessageSummary]):
     scope = "messages"
     title = "Messages"
-    topics = ("messages", "search")
-    notes = marks = filterable = True
+    topics = ("messages", "search", "health")
+    search_hint = "Search all your messages"
+    notes = marks = True
 
     def __init__(self, select: str) -> None:
         super().__init__("messages", select=select)
         self.add_class("sensitive")
-        self._answered = ""  # the search that `items` came from
-        self._is_set_up = True
-
-    @property
-    def _query(self) -> str:
-        return self._filter.value.strip()[:QUERY_LIMIT] if self._filter else ""
-
-    def on_mount(self) -> None:
-        self.app.store.follow(self, self._load_health, "health")
-
-    async def _load_health(self) -> None:
-        healths = [
-            each for each in await self.app.link.fetch(list[Health], "channel.list") if each.status != "not_set_up"
-        ]
-        self._is_set_up = bool(healths)
-        self.heading.set(self.title, joined([[(f"{each.name} ", MUTED), standing(each)] for each in healths], "  "))
-        self.redraw()
 
     async def fetch(self) -> list[MessageSummary]:
-        self._answered = query = self._query
-        if query:
-            return await self.app.link.fetch(list[MessageSummary], "message.search", q=query, limit=_RESULTS)
-        return await self.app.link.fetch(list[MessageSummary], "message.list", limit=_NEWEST)
-
-    def redraw(self) -> None:
-        """The service does the filtering, over every message."""
-        if self._query != self._answered:
-            self.reload()
-            return
-        how = self.app.keys.hint("messages.compose" if self._is_set_up else "channels.set_up")
-        empty = "No messages yet." if self._is_set_up else "Email, Telegram and SMS are not set up."
-        self.list.empty = "Nothing matches." if self._query else joined([empty, how], "  ")
-        self.list.show(self.rows(self.items))
+        link, words = self.app.link, self.sought[:QUERY_LIMIT]
+        if words:
+            return await link.fetch(list[MessageSummary], "message.search", q=words, limit=_RESULTS)
+        healths = [each for each in await link.fetch(list[Health], "channel.list") if each.status != "not_set_up"]
+        self.heading.set(self.title, joined([[(f"{each.name} ", MUTED), standing(each)] for each in healths], "  "))
+        self.empty = "No messages yet." if healths else "Email, Telegram and SMS are not set up."
+        self.empty_action = "messages.compose" if healths else "channels.set_up"
+        return await link.fetch(list[MessageSummary], "message.list", limit=_NEWEST)
 
     def row(self, item: MessageSummary) -> Row[MessageSummary]:
         is_new, who = item.state == "new" and not item.bulk, item.name or item.address

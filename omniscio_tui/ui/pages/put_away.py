@@ -1,12 +1,14 @@
 """What is snoozed, recently deleted or archived, and the ways back."""
 
+from collections.abc import Sequence
+
 from omniscio_tui.model.triage import DAYS_UNTIL_ERASED, Shelf, Shelved, named
 from omniscio_tui.ui.app import Omniscio
 from omniscio_tui.ui.commands import triage
 from omniscio_tui.ui.kit.cells import Column
 from omniscio_tui.ui.kit.dialogs import confirm
-from omniscio_tui.ui.kit.page import ListPage
-from omniscio_tui.ui.kit.rows import Row, heading
+from omniscio_tui.ui.kit.page import ListPage, sections
+from omniscio_tui.ui.kit.rows import Row
 from omniscio_tui.ui.kit.times import short_time
 from omniscio_tui.ui.kit.words import MUTED
 
@@ -23,7 +25,9 @@ class PutAwayPage(ListPage[Shelved]):
     title = "Put away"
     topics = ("shelves",)
     columns = (Column(), Column(width=16, from_width=64), Column(width=20, right=True))
-    empty = "Nothing is snoozed, archived or deleted."
+    empty = "Nothing is snoozed, archived or deleted. On a session:"
+    empty_action = "triage.snooze triage.archive triage.delete"
+    row_actions = ("bring_back",)
     marks = filterable = True
 
     async def fetch(self) -> list[Shelved]:
@@ -37,12 +41,10 @@ class PutAwayPage(ListPage[Shelved]):
         when = _SHELVES[item.shelf][1] + short_time(item.at, self.app.store.time_zone)
         return Row(item.id, [f"  {item.title}", (item.sender, MUTED), (when, MUTED)], item)
 
-    def rows(self, items: list[Shelved]) -> list[Row[Shelved]]:
-        rows: list[Row[Shelved]] = []
-        for shelf, (name, _) in _SHELVES.items():
-            if on_it := [self.row(item) for item in items if item.shelf == shelf]:
-                rows += [Row(shelf, [""]), heading(name), *on_it]
-        return rows[1:]
+    def entries(self, items: list[Shelved]) -> Sequence[Shelved | Row[Shelved]]:
+        return sections(
+            {name: [item for item in items if item.shelf == shelf] for shelf, (name, _) in _SHELVES.items()}
+        )
 
     async def choose(self, item: Shelved) -> None:
         if item.is_session and item.shelf != "deleted":
@@ -56,8 +58,6 @@ class PutAwayPage(ListPage[Shelved]):
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         match action:
-            case "bring_back":
-                return self.current is not None
             case "snooze":
                 return bool(self._chosen("snoozed"))
             case "delete":

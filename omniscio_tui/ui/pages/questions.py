@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from omniscio_tui.model.help import CommonQuestion, LoggedQuestion
 from omniscio_tui.model.text import one_line
 from omniscio_tui.ui.kit.cells import Column
 from omniscio_tui.ui.kit.dialogs import confirm
-from omniscio_tui.ui.kit.page import ListPage
-from omniscio_tui.ui.kit.rows import Row, heading
+from omniscio_tui.ui.kit.page import ListPage, sections
+from omniscio_tui.ui.kit.rows import Row
 from omniscio_tui.ui.kit.times import short_time
 from omniscio_tui.ui.kit.words import KEY, MUTED
 
@@ -37,15 +38,14 @@ class QuestionsPage(ListPage[LoggedQuestion]):
         when = short_time(item.at, self.app.store.time_zone)
         return Row(item.id, [text, (_SURFACES[item.surface], MUTED), (when, MUTED)], item)  # type: ignore[list-item]
 
-    def rows(self, items: list[LoggedQuestion]) -> list[Row[LoggedQuestion]]:
+    def entries(self, items: list[LoggedQuestion]) -> Sequence[LoggedQuestion | Row[LoggedQuestion]]:
         by_id = {item.id: item for item in items}
         common = [
             Row(f"common:{each.id}", [one_line(each.text), "", (f"{each.count} times", KEY)], by_id[each.id])
             for each in self._common
             if each.id in by_id
         ]
-        above = [heading("Asked most"), *common, Row("gap", [""]), heading("Newest first")] if common else []
-        return [*above, *super().rows(items)]
+        return sections({"Asked most": common, "Newest first": items}) if common else items
 
     async def choose(self, item: LoggedQuestion) -> None:
         if item.surface == "ask_amc":

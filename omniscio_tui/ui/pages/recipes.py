@@ -3,6 +3,7 @@
 import re
 from pathlib import Path
 
+from omniscio_tui.model.numbers import counted
 from omniscio_tui.model.recipes import Recipe, read_file, to_json, write_file
 from omniscio_tui.ui.app import Omniscio
 from omniscio_tui.ui.jobs.forms import edit_recipe, run_recipe
@@ -13,12 +14,13 @@ from omniscio_tui.ui.kit.words import MUTED
 
 
 class RecipesPage(RunnablesPage[Recipe]):
-    title, empty = "Recipes", "No recipes yet."
+    title, empty = "Recipes", "No recipes yet. A recipe saves the prompts that you keep typing, as steps."
+    empty_action = "jobs.new jobs.import"
     area, operation, kind, topics = "recipe", "recipe.list", Recipe, ("recipes",)
     lacks = ("change_effect",)
 
     def row(self, item: Recipe) -> Row[Recipe]:
-        size = f"{len(item.steps)} step{'s' * (len(item.steps) > 1)}"
+        size = counted(len(item.steps), "step")
         return self.make_row(item, (size if item.enabled else "Off", MUTED), item.description or item.steps[0].prompt)
 
     async def action_new(self) -> None:

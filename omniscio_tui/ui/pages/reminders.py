@@ -25,7 +25,7 @@ class RemindersPage(AgendaPage[ListedReminder]):
 
     async def fetch(self) -> list[ListedReminder]:
         reach = await self.app.link.fetch(Reach, "reminder.reach")
-        offer = "" if reach.at_login else self.app.keys.hint("login.switch", "→ Have Omniscio start at login")
+        offer = "" if reach.at_login else self.app.keys.hint("agenda.login", "Have Omniscio start at login")
         self.heading.set(self.title, offer or "Omniscio starts at login")
         self._reach.show((reach.warning, MUTED))
         return await super().fetch()
@@ -40,6 +40,9 @@ class RemindersPage(AgendaPage[ListedReminder]):
         if item and action in ("snooze", "done"):
             return bool(item.rang_at) or (action == "done" and not (item.done_at or item.schedule))
         return super().check_action(action, parameters)
+
+    def action_login(self) -> None:
+        self.app.keys.run("login.switch", self)
 
     async def action_edit(self) -> None:
         await add.reminder(self.app, self.current)

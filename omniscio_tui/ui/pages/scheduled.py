@@ -15,7 +15,7 @@ class ScheduledPage(ListPage[QueuedMessage]):
     DEFAULT_CSS = "ScheduledPage Queue { height: 1fr; max-height: 100%; margin: 0; }"
     title = "Scheduled messages"
     topics = ("queues", "shelves")
-    columns = (Column("Message"), Column("Session", 18, from_width=48), Column("Sends", 11, right=True))
+    columns = (Column("Message"), Column("Session", 18, from_width=64), Column("Sends", 11, right=True))
     empty, empty_action = "Nothing is scheduled. In a chat, write a message and then:", "later.send"
 
     def make_list(self, list_id: str) -> RowList[QueuedMessage]:

@@ -18,6 +18,7 @@ from omniscio_tui.ui.kit.inputs import TextBox
 from omniscio_tui.ui.kit.page import Heading
 from omniscio_tui.ui.kit.part import Label, Part, Selected
 from omniscio_tui.ui.kit.picker import choose
+from omniscio_tui.ui.kit.prose import prose
 from omniscio_tui.ui.kit.rows import Row, RowList
 from omniscio_tui.ui.kit.words import KEY, MUTED, Span, Words, joined
 
@@ -52,7 +53,7 @@ class SearchPage(Part):
         super().__init__(id="search-page")
         self._query = query
         self._shown: tuple[Query, bool] | None = None  # what the list answers, and whether by meaning too
-        columns = (Column(), Column(width=14, from_width=50), Column(width=11, right=True))
+        columns = (Column(), Column(width=14, from_width=64), Column(width=11, right=True))
         self._list = RowList[SearchResult](columns=columns, notes=True, menu=False, id="search-list")
         self._list.can_focus, self._list.lit = False, True
         self.focus_target = TextBox(
@@ -143,7 +144,8 @@ class SearchPage(Part):
         when = times.short_time(result.at, self.app.store.time_zone)
         cells: list[Words] = [(result.title, "bold"), (result.project, MUTED), (when, MUTED)]
         lead = ("≈ " if result.matched_by == "meaning" else "  ") + _SPEAKERS.get(result.role, "")
-        return Row(result.id, cells, result, [(lead, MUTED), *_marked(result.snippet, result.words)])
+        snippet = prose(result.snippet) if result.role == "assistant" else result.snippet
+        return Row(result.id, cells, result, [(lead, MUTED), *_marked(snippet, result.words)])
 
     async def _open_current(self) -> None:
         self._change()

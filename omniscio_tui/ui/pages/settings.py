@@ -11,21 +11,18 @@ from omniscio_tui.model.events import SettingsChanged
 from omniscio_tui.model.settings import SettingInfo, page_order
 from omniscio_tui.ui.app import Omniscio
 from omniscio_tui.ui.kit.inputs import TextBox
-from omniscio_tui.ui.kit.page import Heading
+from omniscio_tui.ui.kit.page import ROOMY, Heading, sections
 from omniscio_tui.ui.kit.part import Label, Part, give_focus
-from omniscio_tui.ui.kit.rows import Row, RowList, heading
+from omniscio_tui.ui.kit.rows import LazyRows, Row, RowList
 from omniscio_tui.ui.kit.words import ACCENT, BAD, MUTED, Words, joined, plain
 from omniscio_tui.ui.settings import rebinding
 from omniscio_tui.ui.settings.items import ActionItem, Item, KeyItem, all_items
 
-_ROOMY = 28
-
 
 class _Items(RowList[Item]):
     def region_of(self, key: str) -> Region | None:
-        index = next((index for index, row in enumerate(self.rows) if row.key == key), -1)
-        area, height = self.content_region, self._row_height
-        line = (index - self._top) * height
+        index, area, height = self._index_of(key), self.content_region, self._row_height
+        line = -1 if index is None else (index - self._top) * height
         return Region(area.x, area.y + line, area.width, height) if 0 <= line < area.height else None
 
 
@@ -69,6 +66,7 @@ class SettingsPage(Part):
         self.pages.chosen = lambda row: give_focus(self.list)  # type: ignore[method-assign]
         reload = self.app.store.follow(self, self._load, "health")
         self.app.store.listen(self, SettingsChanged, lambda _: reload())
+        self.list.await_rows()
 
     async def reveal(self, name: str) -> Region | None:
         """Bring a setting, or an action's keys, into view. Gives its place on the screen."""
@@ -117,15 +115,10 @@ class SettingsPage(Part):
         else:
             grouped = [(item.group, item) for item in self._items if item.page == page]
         self.list.notes = self.has_class("roomy") and (bool(query) or page != "Keys")
-        rows: list[Row[Item]] = []
-        for index, (group, item) in enumerate(grouped):
-            if group != (grouped[index - 1][0] if index else ""):
-                if index and not self.list.notes:
-                    rows.append(Row(f"gap:{group}", [""]))
-                if group:
-                    rows.append(heading(group))
-            title: Words = [item.title, (" •" * item.is_changed, ACCENT)]
-            rows.append(Row(item.key, [title, item.value()], item, (item.help, MUTED)))
+        groups: dict[str, list[Item]] = {}
+        for group, item in grouped:
+            groups.setdefault(group, []).append(item)
+        rows = LazyRows(sections(groups, gaps=not self.list.notes), _row)
         self.list.empty = "Nothing matches." if query else "Nothing is in the Lab just now."
         self.list.show(rows, from_top=self._listed != (page, query))
         self._listed = page, query
@@ -144,14 +137,15 @@ class SettingsPage(Part):
         self._explain()
 
     def on_input_changed(self) -> None:
-        self._redraw()
+        if self._listed:
+            self._redraw()
 
     def on_input_submitted(self) -> None:
         self._redraw()
         give_focus(self.list)
 
     def on_resize(self) -> None:
-        self.set_class(self.size.height >= _ROOMY, "roomy")
+        self.set_class(self.size.height >= ROOMY, "roomy")
         if self._listed:
             self._redraw()
             self.list.move(0)  # its rows may have changed height
@@ -161,7 +155,7 @@ class SettingsPage(Part):
             give_focus(self.pages if event.key == "left" else self.list)
 
     def go_back(self) -> bool:
-        if not (self._search.value or self._search.has_focus):
+        if self.pages.has_focus and not self._search.value:
             return False
         self._search.value = ""
         give_focus(self.pages)
@@ -193,6 +187,11 @@ class SettingsPage(Part):
     async def action_unbind(self) -> None:
         if isinstance(item := self.list.value, KeyItem):
             await item.bind([])
+
+
+def _row(item: Item) -> Row[Item]:
+    title: Words = [item.title, (" •" * item.is_changed, ACCENT)]
+    return Row(item.key, [title, item.value()], item, (item.help, MUTED))
 
 
 def _mentions(item: Item, query: str) -> bool:

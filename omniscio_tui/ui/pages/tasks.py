@@ -24,7 +24,7 @@ class TasksPage(AgendaPage[Task]):
         return Row(item.id, [[("○ ", MUTED), item.text], (words, MUTED if item.due > str(today) else AMBER)], item)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        return action != "snooze" and super().check_action(action, parameters)
+        return action not in ("snooze", "login") and super().check_action(action, parameters)
 
     async def action_edit(self) -> None:
         await add.task(self.app, self.current)

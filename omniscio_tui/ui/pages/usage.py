@@ -42,7 +42,7 @@ class Chart(Part):
     def render(self) -> Content:
         room, rows = self.size.width - _AXIS, self.size.height - 1
         if not any(self._amounts) or room < 1:
-            return content(("Nothing was spent in these days." if self._days else "", MUTED))
+            return content("")
         span = -(-len(self._amounts) // room)
         bars = [sum(self._amounts[start : start + span]) for start in range(0, len(self._amounts), span)]
         step, top = min(room // len(bars), 8), max(bars)
@@ -58,9 +58,10 @@ class Chart(Part):
 
 
 class UsagePage(ListPage[ProjectUsage]):
-    DEFAULT_CSS = "UsagePage > Label { padding: 0 1; }"
+    DEFAULT_CSS = "UsagePage > Label { padding: 0 1; } UsagePage > .split { margin-top: 1; }"
     scope = "usage"
     title, topics = "Usage", ("limits", "inbox")  # a turn that ends changes the inbox
+    empty, empty_action = "Nothing was spent in these days.", "projects.new_session"
     columns = (
         Column("Project"),
         Column("Share", _SHARE, from_width=60),
@@ -86,12 +87,16 @@ class UsagePage(ListPage[ProjectUsage]):
         self._days = usage.days
         self.heading.set(self.title, f"About {dollars(sum(everything))} in the last {len(usage.days)} days")
         self._figures.show(joined([(_ESTIMATE, MUTED), models, *plan], "\n"))
-        return [ProjectUsage("all", "All projects", everything), *usage.projects]
+        self._chart.display = any(everything)
+        return [ProjectUsage("all", "All projects", everything), *usage.projects] if any(everything) else []
 
     def row(self, item: ProjectUsage) -> Row[ProjectUsage]:
         total = sum(item.by_day)
         share = "━" * max(round(_SHARE * total / sum(self.items[0].by_day)), 1) if total else ""
         return Row(item.id, [item.name, (share, ACCENT), dollars(item.by_day[-1]), dollars(total)], item)
+
+    async def choose(self, item: ProjectUsage) -> None:
+        await self.app.open_page("sessions", project_id=item.id if item.id in self.app.store.projects else "")
 
     async def sync_detail(self) -> None:
         if self.current:

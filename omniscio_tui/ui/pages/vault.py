@@ -12,14 +12,14 @@ from omniscio_tui.model.errors import OmniscioError
 from omniscio_tui.model.vault import MOST_NOTES, MaskedSecret, Note, NoteSummary
 from omniscio_tui.ui.commands.writing import EDIT
 from omniscio_tui.ui.extensions import load
+from omniscio_tui.ui.kit.article import Article
 from omniscio_tui.ui.kit.dialogs import confirm, prompt
-from omniscio_tui.ui.kit.inputs import TextBox
-from omniscio_tui.ui.kit.page import SIDE_BY_SIDE, ListPage
+from omniscio_tui.ui.kit.page import ListPage
 from omniscio_tui.ui.kit.part import Label, Part, give_focus
+from omniscio_tui.ui.kit.prose import prose
 from omniscio_tui.ui.kit.rows import Row
 from omniscio_tui.ui.kit.times import short_time
 from omniscio_tui.ui.kit.words import KEY, MUTED, joined
-from omniscio_tui.ui.transcript.document import Document
 
 if TYPE_CHECKING:
     from omniscio_tui.ui.app import Omniscio
@@ -27,6 +27,8 @@ if TYPE_CHECKING:
 
 class _NoteList(ListPage[NoteSummary]):
     operation, kind, topics = "note.list", NoteSummary, ("notes",)
+    row_actions = ("edit", "editor", "trash", "rename", "restore", "delete")
+    notes_if_beside = True
     trashed = False
 
     def __init__(self, select: str = "") -> None:
@@ -34,18 +36,13 @@ class _NoteList(ListPage[NoteSummary]):
 
     def row(self, item: NoteSummary) -> Row[NoteSummary]:
         when = short_time(item.modified_at, self.app.store.time_zone)
-        return Row(item.name, [item.name, (when, MUTED)], item, (item.snippet, MUTED))
+        return Row(item.name, [item.name, (when, MUTED)], item, (prose(item.snippet), MUTED))
 
     def detail(self, item: NoteSummary) -> Widget:
-        self.app.attempt(self._fill, document := Document(), item.name)
+        self.app.attempt(self._fill, document := Article(), item.name)
         return document
 
-    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        if action in ("edit", "editor", "trash", "rename", "restore", "delete"):
-            return self.current is not None and not isinstance(self.app.focused, TextBox)
-        return super().check_action(action, parameters)
-
-    async def _fill(self, document: Document, name: str) -> None:
+    async def _fill(self, document: Article, name: str) -> None:
         try:
             note = await self.app.link.fetch(Note, "note.read", name=name, trashed=self.trashed)
         except OmniscioError as error:
@@ -57,42 +54,12 @@ class _NoteList(ListPage[NoteSummary]):
 class NotesPart(_NoteList):
     scope = "notes"
     empty, empty_action = "No notes yet.", "notes.new"
-
-    def __init__(self, select: str = "") -> None:
-        super().__init__(select)
-        self._query = TextBox(placeholder="Search your notes", steers=self.list, id="notes-search")
-        self._query.display = False
-
-    def compose(self) -> ComposeResult:
-        yield from (self._query, self.split)
-
-    def on_resize(self) -> None:
-        self.list.notes = self.size.width >= SIDE_BY_SIDE
-        self.list.refresh(layout=True)
+    search_hint = "Search your notes"
 
     async def fetch(self) -> list[NoteSummary]:
-        query = self._query.value.strip()
-        self.empty = "No note matches." if query else NotesPart.empty
-        if query:
-            return await self.app.link.fetch(list[NoteSummary], "note.search", q=query, limit=200)
+        if self.sought:
+            return await self.app.link.fetch(list[NoteSummary], "note.search", q=self.sought, limit=200)
         return await super().fetch()
-
-    def on_input_changed(self) -> None:
-        self.reload()
-
-    def on_input_submitted(self) -> None:
-        give_focus(self.list)
-
-    def go_back(self) -> bool:
-        if self.in_detail or not self._query.display:
-            return super().go_back()
-        give_focus(self.list)
-        self._query.value, self._query.display = "", False
-        return True
-
-    def action_search(self) -> None:
-        self._query.display = True
-        give_focus(self._query)
 
     async def action_new(self) -> None:
         await self._point_at(await load("note_editor:edit")(self.app, None))
@@ -122,14 +89,13 @@ class NotesPart(_NoteList):
 
     async def _point_at(self, name: str | None) -> None:
         if name:
-            self.items = await self.fetch()
-            self.redraw()
-            self.list.select(name)
+            await self.point_at(name)
 
 
 class TrashPart(_NoteList):
     scope = "note_trash"
-    empty, trashed, filterable = "The trash is empty.", True, True
+    empty, empty_action = "The trash is empty. On a note:", "notes.trash"
+    trashed = filterable = True
 
     async def action_restore(self) -> None:
         if note := self.current:
@@ -146,17 +112,13 @@ class SecretsPart(ListPage[MaskedSecret]):
     scope = "secrets"
     operation, kind, topics = "secret.list", MaskedSecret, ("secrets",)
     empty, empty_action, filterable = "No secrets yet.", "secrets.add", True
+    row_actions = ("remove",)
 
     def __init__(self) -> None:
         super().__init__("secrets")
 
     def row(self, item: MaskedSecret) -> Row[MaskedSecret]:
         return Row(item.name, [item.name, (item.masked, MUTED)], item)
-
-    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        if action == "remove":
-            return self.current is not None and self.list.has_focus
-        return super().check_action(action, parameters)
 
     async def action_add(self) -> None:
         from omniscio_tui.ui.kit.form import Field, form
@@ -179,7 +141,6 @@ class VaultPage(Part):
     DEFAULT_CSS = """
     VaultPage { height: 1fr; }
     VaultPage > Label { padding: 0 1; margin: 1 0; }
-    VaultPage Document { margin-left: 1; }
     VaultPage #secrets-list { max-width: 64; }
     """
     scope = "vault"

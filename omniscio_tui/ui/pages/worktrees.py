@@ -16,10 +16,16 @@ if TYPE_CHECKING:
 
 
 class WorktreesPage(ListPage[Worktree]):
-    title, about = "Worktrees", "Open one to review, merge or remove it"
+    title, about = "Worktrees", "Open one to review or merge it"
     operation, kind, topics = "worktree.list", Worktree, ("worktrees",)
-    empty, empty_action, filterable = "No worktrees yet.", "worktree.new", True
-    columns = (Column("Branch"), Column("From", 14), Column("Project", 16), Column("Made", 11, right=True))
+    empty = "No worktrees yet. Each gives a session a branch and a folder of its own."
+    empty_action, filterable = "worktree.new", True
+    columns = (
+        Column("Branch"),
+        Column("From", 14, from_width=84),
+        Column("Project", 16, from_width=64),
+        Column("Made", 11, right=True),
+    )
 
     def row(self, item: Worktree) -> Row[Worktree]:
         store = self.app.store
@@ -31,5 +37,5 @@ class WorktreesPage(ListPage[Worktree]):
         await self.app.open_page("changes", worktree_id=item.id)
 
 
-def build(app: Omniscio) -> WorktreesPage:
-    return WorktreesPage("worktrees")
+def build(app: Omniscio, select: str = "") -> WorktreesPage:
+    return WorktreesPage("worktrees", select=select)

@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from functools import partial
+from itertools import pairwise
 from typing import Any
 
 from omniscio_tui.model import keymap
@@ -48,7 +49,7 @@ class Item(ABC):
 class SettingItem(Item):
     def __init__(self, app: Omniscio, info: SettingInfo) -> None:
         super().__init__(app, info.name, info.page, info.title, info.help)
-        self._info = info
+        self._info, self.group = info, info.heading
         self.is_changed = not info.fixed_by and (info.value if info.kind == "secret" else info.value != info.default)
         revealed = (FEATURES[id] for id in app.store.revealed)
         self._switch = next((each.switch for each in revealed if each.setting == info.name), "")
@@ -170,4 +171,7 @@ def all_items(app: Omniscio, settings: list[SettingInfo]) -> list[Item]:
             while place < len(items) and isinstance(items[place], ActionItem):
                 place += 1
             items.insert(place, ActionItem(app, row.page, ACTIONS[row.action]))
+    for above, item in pairwise(items):
+        if not item.group and item.page == above.page != "Keys":
+            item.group = above.group
     return items
