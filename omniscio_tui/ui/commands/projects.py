@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from omniscio_tui.model.sessions import ASK_PROJECT, CLAUDE_PROJECT, Inspection, Project, Session
+from omniscio_tui.model.sessions import ASK_PROJECT, CLAUDE_PROJECT, Inspection, Project, Session, place
 from omniscio_tui.model.text import visible
 from omniscio_tui.ui.extensions import load
 from omniscio_tui.ui.kit.rows import Row
@@ -33,7 +33,7 @@ def project_here(app: Omniscio) -> Project | None:
 async def open_blank_chat(app: Omniscio, project_id: str) -> None:
     project = app.store.projects.get(project_id)
     if project and not project.trusted and not project.built_in:
-        await _add(app, f"{project.host}:{project.path}" if project.host else project.path)
+        await _add(app, place(project.host, project.path))
         return
     where = "that belongs to no folder" if not project or project.built_in else f"in {project.name}"
     blank: Words = [("What shall we work on?", KEY), (f"\n\nA new session {where}.", MUTED)]
@@ -115,8 +115,8 @@ async def ask_trust(app: Omniscio, path: str) -> Project | None:
     found = await app.link.fetch(Inspection, "project.inspect", path=path)
     runs: list[Words] = [[("• ", AMBER), visible(line)] for line in found.runs]
     warning = "Each session here runs these without asking:" if runs else "Nothing in it is set to run by itself."
-    place = visible(f"{found.host}:{found.path}" if found.host else found.path)
-    text = joined([(place, "bold"), "Claude will be able to read its files.", joined([warning, *runs], "\n")], "\n\n")
+    named = visible(place(found.host, found.path))
+    text = joined([(named, "bold"), "Claude will be able to read its files.", joined([warning, *runs], "\n")], "\n\n")
     if not await confirm(app, "Trust this folder?", text, yes="Trust it and add it", no="Cancel"):
         return None
     project = await app.link.fetch(Project, "project.add", path=path, trust=True)
