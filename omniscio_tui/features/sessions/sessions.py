@@ -89,6 +89,7 @@ class Sessions(Feature):
         """A project by its id, its folder or its name."""
         clause = "WHERE ?1 IN (id, iif(host = '', path, host || ':' || path), name) AND (built_in OR NOT hidden)"
         found = await self.store.projects.select(clause, id_or_path)
+        found = [each for each in found if each.id == id_or_path] or found  # a folder may be named claude or ask
         if len(found) > 1:
             raise OmniscioError(f"Several projects are named {id_or_path}. Give the folder or the id.")
         if found:
