@@ -29,6 +29,7 @@ def test_commands_and_pages_complete_and_no_service_is_started(omniscio, home):
     assert offered(omniscio, "open inb") == ["inbox"]
     assert offered(omniscio, "project add ./ga") == ["dir,./ga"]
     assert offered(omniscio, "settings get the") == offered(omniscio, "session show ") == []
+    assert offered(omniscio, "recipe import rel") == ["file,rel"]
     assert not home.path.exists()
 
 
@@ -38,6 +39,9 @@ def test_a_running_service_supplies_settings_sessions_and_inbox_rows(omniscio, f
     assert offered(omniscio, "settings set max_running_s") == ["max_running_sessions"]
     for line in ("session show ", "session archive ", f"open {id[:-1]}", "reject "):
         assert offered(omniscio, line) == [id]
+    job = omniscio("cron", "add", "Ping", "@yearly", "--inbox", "Hello")
+    task = omniscio.json("task", "add", "Buy twine")["id"]
+    assert [offered(omniscio, line) for line in ("cron run ", "cron add ", "task done ")] == [[job], [], [task]]
 
 
 @pytest.mark.parametrize("shell", SHELLS)
