@@ -67,6 +67,8 @@ def main() -> None:
     except click.exceptions.NoArgsIsHelpError as error:
         error.show()
         sys.exit(error.exit_code)
+    except click.NoSuchOption as error:
+        _fail(f"{error.format_message()} For text that starts with a dash, put -- before it.", error.exit_code)
     except click.ClickException as error:
         _fail(error.format_message(), error.exit_code)
     except OmniscioError as error:

@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Iterable, Sequence
 from functools import cache
+from pathlib import Path
 from typing import Any
 
 import click
@@ -42,6 +43,10 @@ def print_json(data: Any) -> None:
     click.echo(msgspec.json.format(msgspec.json.encode(data)))
 
 
+def _cell(value: Any) -> str:
+    return "yes" if value is True else one_line(str(value or ""))
+
+
 def print_rows(rows: Sequence[dict[str, Any]], columns: Iterable[str], *, as_json: bool, empty: str) -> None:
     if as_json:
         print_json(rows)
@@ -49,7 +54,7 @@ def print_rows(rows: Sequence[dict[str, Any]], columns: Iterable[str], *, as_jso
         say(empty)
     else:
         names = list(columns)
-        table = [[name.upper() for name in names], *([one_line(str(row.get(n) or "")) for n in names] for row in rows)]
+        table = [[name.upper() for name in names], *([_cell(row.get(n)) for n in names] for row in rows)]
         widths = [max(map(len, column)) for column in zip(*table, strict=True)]
         say("\n".join("  ".join(map(str.ljust, line, widths)).rstrip() for line in table))
 
@@ -60,7 +65,19 @@ def place(argument: str) -> str:
         raise OmniscioError("The folder's name is empty. For this folder, give a dot.")
     path = expanded(argument)
     is_local = path.exists() or argument.startswith((".", "~")) or "/" in argument.partition(":")[0]
-    return str(path.absolute()) if is_local else argument
+    if is_local:
+        return in_full(path)
+    if ":~" in argument:  # only the host knows its home folder
+        found = service().call("project.inspect", path=argument)
+        return f"{found['host']}:{found['path']}"
+    return argument
+
+
+def in_full(path: Path) -> str:
+    try:
+        return str(path.absolute())
+    except FileNotFoundError as error:
+        raise OmniscioError("The folder that you are in has been deleted. Go to another.") from error
 
 
 def text_from(words: Iterable[str]) -> str:

@@ -99,7 +99,9 @@ def from_json(text: str) -> list[Definition]:
         ) from error
     except msgspec.ValidationError as error:
         raise OmniscioError(f"That is not a recipe. {in_plain_words(error)}") from error
-    except (ValueError, RecursionError) as error:
+    except RecursionError as error:
+        raise OmniscioError("That is not a recipe: it is nested too deeply.") from error
+    except ValueError as error:
         raise OmniscioError(f"That is not a recipe: {error}.") from error
     recipes: list[Definition] = found if isinstance(found, list) else [found]
     if not recipes:

@@ -1,7 +1,7 @@
 import click
 
 from omniscio_tui.cli.signing_in import sign_in_with
-from omniscio_tui.cli.support import json_option, print_rows, say, service
+from omniscio_tui.cli.support import json_option, print_rows, say, service, warn
 
 
 @click.group()
@@ -30,6 +30,8 @@ def check(host: str) -> None:
 def cap(host: str, sessions: int) -> None:
     """Say how many sessions may work at once on a host."""
     service().call("host.set_cap", host=host, sessions=sessions)
+    if host not in [each["id"] for each in service().call("host.list")]:
+        warn(f"No project is on {host} yet. `omniscio host list` shows the hosts that have one.")
 
 
 @command.command("sign-in")

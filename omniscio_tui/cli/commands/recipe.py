@@ -13,8 +13,9 @@ def command() -> None:
 
 
 def _print(recipes: list[dict[str, Any]], as_json: bool) -> None:
-    rows = recipes if as_json else [recipe | {"steps": len(recipe["steps"])} for recipe in recipes]
-    print_rows(rows, ("id", "name", "steps", "mode", "description"), as_json=as_json, empty="No recipes.")
+    worded = [each | {"steps": len(each["steps"]), "state": "on" if each["enabled"] else "off"} for each in recipes]
+    rows = recipes if as_json else worded
+    print_rows(rows, ("id", "name", "state", "steps", "mode", "description"), as_json=as_json, empty="No recipes.")
 
 
 @command.command("list")
