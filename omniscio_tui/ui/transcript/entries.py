@@ -92,7 +92,7 @@ class EntryLayout:
             summary, notes = Span(one_line(entry.text, 400), "muted"), _notes(entry, call)
         else:
             head.append(Span("Thinking…" if entry.state == "open" else "Thought", "muted italic"))
-            summary, notes = Span("" if expanded else one_line(entry.text, 400), "faint italic"), []
+            summary, notes = Span("" if expanded else one_line(entry.text, 400), "quiet italic"), []
         room = self._width - cell_len(text_of([*lead, *head, *notes])) - 2
         cut = shorten_path if call and "file_path" in call.input else shorten
         body = (*head, summary._replace(text="  " + cut(summary.text, room)), *notes)
@@ -154,9 +154,9 @@ def _notes(entry: Entry, call: ToolCall) -> list[Span]:
         return [Span("  failed", "error")]
     if call.diff:
         added, removed = tally(call.diff)
-        return [Span(f"  +{added:,}", "success"), Span(f" −{removed:,}", "error"), Span(" …" if more else "", "faint")]
+        return [Span(f"  +{added:,}", "success"), Span(f" −{removed:,}", "error"), Span(" …" if more else "", "quiet")]
     if call.step_count:
-        return [Span(f"  {counted(call.step_count, 'step')}", "faint")]
+        return [Span(f"  {counted(call.step_count, 'step')}", "quiet")]
     # Read numbers the empty line after a file's last line feed too.
     lines = call.output.rstrip().count("\n") + 1 - (call.name == "Read" and call.output.endswith("\t"))
-    return [Span(f"  {lines:,}{more} lines", "faint")] if lines > 1 else []
+    return [Span(f"  {lines:,}{more} lines", "quiet")] if lines > 1 else []

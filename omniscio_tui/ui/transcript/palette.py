@@ -54,9 +54,10 @@ class Palette:
             **{name: Style(color=pair[light]) for name, pair in _SYNTAX.items()},
             **{name: Style.parse(name) for name in ("bold", "italic", "strike", "underline")},
             "indent": Style(),
-            "muted": ink("foreground", 0.7),
-            "faint": ink("foreground", 0.48),
-            "comment": ink("foreground", 0.6) + Style(italic=True),
+            "muted": ink("foreground", 0.76),
+            "quiet": ink("foreground", 0.64),
+            "faint": ink("foreground", 0.48),  # for lines and marks: too pale for words
+            "comment": ink("foreground", 0.68) + Style(italic=True),
             "accent": ink("primary"),
             "bullet": ink("text-primary"),
             "heading": ink("text-primary") + Style(bold=True),
