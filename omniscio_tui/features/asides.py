@@ -48,7 +48,8 @@ class AsideProfile(Profile):
         if not session.host:
             home = self._core.home
             databases = home.path.glob(f"{home.database.stem}*.db*")  # with its log of writes, and earlier copies
-            launch.deny += path_rules(("Read",), (home.token, home.secrets, *databases, home.path / "run"))
+            folders = (home.path / "run", home.path / "form-drafts")
+            launch.deny += path_rules(("Read",), (home.token, home.secrets, *databases, *folders))
 
 
 class Asides(Feature):

@@ -45,6 +45,13 @@ class Notices(Feature, Source):
         """A notice in full."""
         return await self.table.get(id)
 
+    @operation("notice.restore", Kind.OWNER)
+    async def restore(self, notice: Notice) -> None:
+        """Put back a notice that was dismissed. It is not news again."""
+        if not await self.table.count("WHERE id = ?", notice.id):
+            await self.table.insert(notice)
+            self.core.bus.changed("inbox")
+
     async def rows(self, limit: int) -> list[InboxRow]:
         return [
             InboxRow(
