@@ -4,6 +4,7 @@ import json
 import os
 import signal
 import sys
+import time
 from contextlib import suppress
 from pathlib import Path
 from subprocess import CalledProcessError
@@ -20,6 +21,7 @@ from omniscio_tui.scripted.server import ScriptedModel
 
 # "Start at login" would reach the real user's service manager, whatever HOME says.
 _REFUSED_PROGRAMS = ("systemctl", "loginctl", "launchctl")
+_PAUSES_BEFORE_LOOKS = (0, 0.2)
 
 
 def _environment(root: Path, model_url: str) -> dict[str, str]:
@@ -58,10 +60,13 @@ def _inhabitants(root: Path) -> list[psutil.Process]:
 
 
 def _end_processes(root: Path) -> None:
-    while processes := _inhabitants(root):
-        for process in processes:
-            with suppress(psutil.NoSuchProcess):
-                process.kill()  # there is nothing for them to save
+    # A process shows no environment while it loads its program, so one look that finds none is not enough.
+    for pause in _PAUSES_BEFORE_LOOKS:
+        time.sleep(pause)
+        while processes := _inhabitants(root):
+            for process in processes:
+                with suppress(psutil.NoSuchProcess):
+                    process.kill()  # there is nothing for them to save
 
 
 def _tell(**news: object) -> None:
