@@ -103,3 +103,23 @@ async def test_wrong_settings_are_named(service, twilio):
     await configure(service, twilio_auth_token="wrong-token")
     with fails("unavailable", "refused the account SID"):
         await service.call("channel.test", channel="sms")
+
+
+async def test_polling_goes_on_after_the_clock_is_set_back(service, twilio, clock):
+    now = clock.now()
+    twilio.text("Before")
+    clock.set(now + 400 * 86400)
+    await texts(service, 1)
+    clock.set(now)
+    twilio.text("After")
+    assert await texts(service, 2) == ["After", "Before"]
+
+
+async def test_a_full_disk_is_named_and_the_text_comes_once_there_is_room(service, twilio, clock):
+    await service.core.db.write("PRAGMA query_only = ON")
+    twilio.text("Lunch?")
+    clock.advance(POLL_SECONDS)
+    assert "Check the disk" in (await health(service, "sms", "failing")).detail
+    await service.core.db.write("PRAGMA query_only = OFF")
+    clock.advance(POLL_SECONDS)
+    assert await texts(service, 1) == ["Lunch?"]

@@ -1,7 +1,10 @@
+import asyncio
 import logging
+import sqlite3
 
 import pytest
 
+from omniscio_tui.features.channels.outbox import Outbox
 from omniscio_tui.scripted.steps import call, say
 from tests.support.channels import CHIEF, configure, health, message_where, rows, stalled
 from tests.support.control import fails
@@ -246,3 +249,20 @@ async def test_forwarding_waits_until_the_owner_is_away(service, telegram, proje
     assert telegram.sent == [] and await _all_sent(service)
     clock.advance(180)
     assert list(buttons(await telegram.sent_with("Ordinary work"))) == ["Allow", "Deny"]
+
+
+async def test_forwarding_goes_on_after_the_disk_was_full(service, forwarding, project, monkeypatch):
+    refused = asyncio.Event()
+
+    async def refuse(*_):
+        refused.set()
+        raise sqlite3.OperationalError("database or disk is full")
+
+    await service.call("channel.test", channel="telegram")  # the channel has been made again for its new settings
+    with monkeypatch.context() as full:
+        full.setattr(Outbox, "queue", refuse)
+        await service.call_as(OUTSIDER, "session.new", project=project.id, prompt="First work")
+        await refused.wait()
+    await service.call_as(OUTSIDER, "session.new", project=project.id, prompt="Second work")
+    await forwarding.sent_with("Second work")
+    assert "First work" in forwarding.sent[0]["text"]

@@ -2,11 +2,13 @@
 
 import asyncio
 import logging
+import sqlite3
 from collections import defaultdict
 from collections.abc import Awaitable, Callable
 
 from msgspec.structs import replace
 
+from omniscio_tui.core.database import storage_error
 from omniscio_tui.core.feature import Core, Feature
 from omniscio_tui.core.operations import Kind, operation
 from omniscio_tui.core.tasks import cancel
@@ -48,6 +50,8 @@ def explained(core: Core, error: Exception) -> ChannelError:
     """Any failure as one line with no secret in it."""
     if not isinstance(error, ChannelError):
         log.error("A channel failed", exc_info=error)
+        if isinstance(error, sqlite3.OperationalError):
+            return ChannelError(storage_error(error).message, "unsure")
         return ChannelError("Something unexpected went wrong. The service's log has the details.", "unsure")
     return type(error)(one_line(core.secrets.redact(error.message), 400), error.trouble, error.retry_after)
 
@@ -87,7 +91,7 @@ class Outbox(Feature):
 
     async def run(self, channel: Channel, outcome: Outcome) -> None:
         queued, clock = self._queued[channel.id], self.core.clock
-        while True:
+        while not self.core.db.damage:
             queued.clear()
             try:
                 await self.recover(channel.id, channel.account)

@@ -1,6 +1,7 @@
 """Sends what needs the owner to their chat, and takes their answers. The chat can do nothing else."""
 
 import asyncio
+import sqlite3
 from contextlib import suppress
 
 from msgspec.structs import replace
@@ -23,6 +24,7 @@ _RECENT_SECONDS = 24 * 3600
 _PRIVATE = "Something private waits for you. Open Omniscio to see it."
 _NOT_WHOLE = "This cannot be shown whole here, so it can only be allowed in Omniscio."
 _ROOM_FOR_NOTES = 200
+_STORAGE_RETRY_SECONDS = 30
 
 
 def _is_answerable(id: str) -> bool:
@@ -73,15 +75,24 @@ class Relay:
         try:
             while True:
                 changed.clear()
-                rows = [row for row in await self._waiting() if self._is_wanted(row)]
-                await self._withdraw_all_but({_key(row) for row in rows})
-                is_held = self._when == "when away" and not self._presence.is_away
-                for row in () if is_held else rows:
-                    with suppress(OmniscioError):  # no chat is paired, or the row has just gone
-                        await self._queue(row)
-                await wait_for(self._core, changed, self._presence.away_from if is_held and rows else None)
+                try:
+                    again = await self._forward_waiting()
+                except sqlite3.Error:  # such as a full disk, which must not end the forwarding for good
+                    again = self._core.clock.now() + _STORAGE_RETRY_SECONDS
+                await wait_for(self._core, changed, again)
         finally:
             stop()
+
+    async def _forward_waiting(self) -> float | None:
+        """Gives when to look again, if rows are held until the owner is away."""
+        rows = [row for row in await self._waiting() if self._is_wanted(row)]
+        await self._withdraw_all_but({_key(row) for row in rows})
+        if self._when == "when away" and not self._presence.is_away:
+            return self._presence.away_from if rows else None
+        for row in rows:
+            with suppress(OmniscioError):  # no chat is paired, or the row has just gone
+                await self._queue(row)
+        return None
 
     async def _waiting(self) -> list[InboxRow]:
         sources = [source for source in self._inbox.sources if source is not self._channel.store]
