@@ -30,3 +30,8 @@ def test_the_list_of_recipes_says_which_are_off(omniscio):
     omniscio("recipe", "off", "Soup")
     assert "Soup  off" in omniscio("recipe", "list")
     assert "nested too deeply" in omniscio.run("recipe", "import", "-", input="[" * 100_000).stderr
+
+
+def test_a_misspelt_page_lists_the_pages(omniscio):
+    assert ", settings, " in omniscio.run("open", "setings").stderr
+    assert "needs a terminal" in omniscio.run("open", "settings").stderr

@@ -1,3 +1,4 @@
+import re
 import sys
 
 import click
@@ -6,10 +7,20 @@ from omniscio_tui.model.errors import OmniscioError
 from omniscio_tui.model.home import Home
 
 
+def _require_page(name: str) -> None:
+    from omniscio_tui.model.catalog import PAGES, VIEWS
+
+    if name not in ("ask", *PAGES, *VIEWS):
+        listed = sorted({"ask", *VIEWS, *(page.id for page in PAGES.values() if page.listed)})
+        raise OmniscioError(f"There is no page named {name!r}. Give a session's id, or one of {', '.join(listed)}.")
+
+
 @click.command()
 @click.argument("target", default="")
 def command(target: str) -> None:
-    """Open the screen at a session's id, or at ask, chief, inbox or settings."""
+    """Open the screen at a session's id, or at a page such as ask, chief, inbox or settings."""
+    if not re.fullmatch(r"[a-f]*|.*\d.*", target):  # it cannot be a session's id
+        _require_page(target)
     if not (sys.stdin.isatty() and sys.stdout.isatty()):
         raise OmniscioError("The screen needs a terminal. See `omniscio --help` for commands that do not.")
     if target == "chief":  # asking for it opts in, as its sidebar item does
