@@ -28,7 +28,7 @@ _FINISHED = _SESSIONS.format(
     "problem = '' AND (status IN ('idle', 'archived') OR reason = 'reply')"
     " AND EXISTS (SELECT 1 FROM costs WHERE session_id = s.id AND label = 'chat' AND at >= ?1)"
 )
-_FAILED = _SESSIONS.format("problem != ''")
+_FAILED = _SESSIONS.format("problem != '' AND status != 'archived'")
 _RUNS = "SELECT name, count(*) FROM runs WHERE ended_at >= ? AND status IN ({}) GROUP BY name"
 
 

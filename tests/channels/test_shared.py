@@ -13,7 +13,7 @@ from omniscio_tui.features.agenda import Reachability
 from omniscio_tui.features.channels import MessageStore, ToOwner
 from omniscio_tui.model.channels import Message
 from omniscio_tui.model.events import Changed
-from omniscio_tui.scripted.steps import say
+from omniscio_tui.scripted.steps import Failure, say
 from tests.support.channels import CHIEF, configure, health, message_where, rows
 from tests.support.control import fails
 from tests.support.mail_servers import ADDRESS, mail
@@ -251,3 +251,11 @@ async def test_a_digest_that_cannot_be_sent_says_so(service):
     await configure(service, digest_channel="sms")
     await service.call("digest.now")
     assert [row.title for row in await rows(service, "channel")] == ["Omniscio could not reach you by SMS"]
+
+
+async def test_the_digest_leaves_out_a_failure_that_was_archived(service, project, model):
+    model.default = Failure(400)
+    session = await service.converse(project, "Weed the beds")
+    assert "Weed the beds" in await service.call("digest.read")
+    await service.call("session.archive", ids=[session.id])
+    assert "Weed the beds" not in await service.call("digest.read")
