@@ -1,7 +1,6 @@
 """Whose account a child runs on."""
 
 import json
-from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -43,9 +42,8 @@ class Credentials:
     refusal: str = ""  # why no child can start on them
 
 
-def users_settings(config_dir: str, environment: Mapping[str, str]) -> Json:
+def users_settings(folder: Path) -> Json:
     """The user's own Claude settings. Like the CLI, we pass over a file that does not parse."""
-    folder = Path(config_dir) if config_dir else Path(environment.get("HOME", "~")).expanduser() / ".claude"
     try:
         return parse_settings((folder / "settings.json").read_bytes())
     except OSError:

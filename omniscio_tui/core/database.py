@@ -10,8 +10,7 @@ from typing import Any, Self
 
 import aiosqlite
 
-from omniscio_tui.core.migrate import RESTORE as RESTORE
-from omniscio_tui.core.migrate import find_damage, migrate
+from omniscio_tui.core.migrate import RESTORE, find_damage, migrate
 from omniscio_tui.core.tasks import to_the_end
 from omniscio_tui.model.errors import OmniscioError
 

@@ -38,7 +38,7 @@ class Askers(Feature):
         """An outside agent that says in which session it runs. The claim grants nothing, and cannot name a helper."""
         clause = "WHERE id = ? AND visibility = 'listed'"
         session = await self._sessions.store.shown.first(clause, session_id) if session_id else None
-        if not session or self._sessions.launcher.profiles[session.profile].is_helper:
+        if not session or self._sessions.parts.is_helper(session):
             return Caller("outside", "An outside agent")
         return Caller("outside", f"An agent in “{one_line(session.title, 40)}”", session.id)
 

@@ -63,7 +63,7 @@ class PlainSpeak(Feature):
         db, launcher = self.core.db, self._sessions.launcher
         entry = (await self._sessions.transcripts.detail(entry_id)).entry
         session_id = await db.value("SELECT session_id FROM entries WHERE id = ?", entry_id)
-        if launcher.profiles[(session := await self._sessions.store.get(session_id)).profile].is_helper:
+        if self._sessions.parts.is_helper(session := await self._sessions.store.get(session_id)):
             raise OmniscioError("Plain Speak is only for sessions in a project.", "refused")
         if entry.role != "assistant" or entry.state != "done":
             raise OmniscioError("Only a finished answer can be put in plain words.")

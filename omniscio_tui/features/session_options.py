@@ -70,7 +70,7 @@ class SessionOptions(Feature):
     async def _checked(self, session: Session, options: Given, confirm_bypass: bool) -> dict[str, Any]:
         """Those of the given options that differ from the session's."""
         given: dict[str, Any] = dict.fromkeys(Given.__annotations__) | dict(options)
-        if self._launcher.profiles[session.profile].is_helper and (given["mode"] or given["extra_dirs"]):
+        if self._sessions.parts.is_helper(session) and (given["mode"] or given["extra_dirs"]):
             raise OmniscioError("A helper has no permission mode and no extra folders.", "refused")
         if given["model"] and (len(given["model"]) > 300 or len(given["model"].split()) != 1):
             raise OmniscioError("A model's name is one word, such as sonnet.")
@@ -115,7 +115,7 @@ class SessionOptions(Feature):
         return self._models[whose]
 
     async def _control(self, id: str, subtype: str, **fields: Any) -> Json:
-        if self._launcher.profiles[(session := await self._store.get(id)).profile].is_helper:
+        if self._sessions.parts.is_helper(session := await self._store.get(id)):
             raise OmniscioError("A helper uses none of your MCP servers.", "refused")
         runner = self._sessions.runner(session)
         run = await runner.keeper.start()

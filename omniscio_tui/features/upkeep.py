@@ -8,9 +8,9 @@ from collections.abc import Sequence
 from contextlib import closing, suppress
 from pathlib import Path
 
-from omniscio_tui.core.database import RESTORE, storage_error
+from omniscio_tui.core.database import storage_error
 from omniscio_tui.core.feature import Feature
-from omniscio_tui.core.migrate import back_up, find_damage
+from omniscio_tui.core.migrate import RESTORE, back_up, find_damage
 from omniscio_tui.core.operations import Kind, operation
 from omniscio_tui.core.other_homes import remember_copies
 from omniscio_tui.core.table import new_id

@@ -23,7 +23,7 @@ class AccountChoices(Feature):
     def _require_choice(self, place: Project | Session) -> None:
         if place.host:
             raise OmniscioError(f"Sessions on {place.host} use that machine's own sign-in.", "refused")
-        if self._sessions.launcher.profiles[place.profile].is_helper:
+        if self._sessions.parts.is_helper(place):
             raise OmniscioError("The helpers use the default account.", "refused")
 
     @operation("project.set_account", Kind.OWNER)

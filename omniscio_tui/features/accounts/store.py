@@ -80,7 +80,7 @@ class AccountStore(Feature):
     def _pinned(self, account: Account, config_dir: str) -> Iterator[tuple[str, str]]:
         """A project could otherwise name a proxy to be handed the key, or another folder to take a sign-in from."""
         local = self.core.hosts.local
-        own = {**local.environment, **users_settings(config_dir, local.environment).get("env", {})}
+        own = {**local.environment, **users_settings(local.claude_folder(config_dir)).get("env", {})}
         for name in _PROXIES:
             proxy = str(own.get(name) or own.get(name.upper(), ""))
             yield from ((name, proxy), (name.upper(), proxy))

@@ -76,7 +76,7 @@ class Rewind(Feature):
         return session
 
     async def _rewind_files(self, session: Session, prompt: Entry, *, dry_run: bool) -> list[str]:
-        if not session.claude_id or self._sessions.launcher.profiles[session.profile].is_helper:
+        if not session.claude_id or self._sessions.parts.is_helper(session):
             return []
         runner = self._sessions.runner(session)
         child = (await runner.keeper.start()).child

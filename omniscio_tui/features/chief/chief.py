@@ -149,8 +149,7 @@ class Chief(Feature):
     async def _keep_chats_private(self, session: Session, launch: Launch) -> None:
         """The CLI keeps its own copy of each chat, in a folder named after the working directory."""
         if not session.host:
-            user = self.core.hosts.local.user_home
-            copies = Path(launch.credentials.config_dir or user / ".claude", "projects")
+            copies = self.core.hosts.local.claude_folder(launch.credentials.config_dir) / "projects"
             for folder in {self._folder, *self._documents.folders} - {Path(launch.cwd)}:
                 name = re.sub(r"[^a-zA-Z0-9]", "-", str(folder))
                 start = name[:_LONGEST_NAME]

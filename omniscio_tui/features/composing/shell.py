@@ -69,7 +69,7 @@ class Shell(Feature):
     async def run(self, id: str, command: MessageText) -> None:
         """Start a shell command in a session's folder. Its output appears in the chat."""
         session = await self._sessions.store.get(id)
-        if self._sessions.launcher.profiles[session.profile].is_helper:
+        if self._sessions.parts.is_helper(session):
             raise OmniscioError("A helper's chat has no shell.", "refused")
         require_trust(await self._sessions.store.projects.get(session.project_id))
         if not command.strip():

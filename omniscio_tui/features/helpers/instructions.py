@@ -58,7 +58,7 @@ class GlobalInstructions(Feature):
     @property
     def _path(self) -> Path:
         local = self.core.hosts.local
-        return Path(local.config_dir or local.user_home / ".claude").expanduser() / "CLAUDE.md"
+        return local.claude_folder(local.config_dir).expanduser() / "CLAUDE.md"
 
     @operation("instructions.interview", Kind.OWNER, outside=True)
     async def interview(self) -> Session:

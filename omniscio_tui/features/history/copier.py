@@ -114,8 +114,11 @@ class Copier(Feature):
             await self.bookmarks.insert(mark)
 
     def _follows(self, session: Session, path: Path) -> bool:
-        is_helper = self._sessions.launcher.profiles[session.profile].is_helper
-        return session.claude_id == path.stem and session.visibility != "hidden" and not is_helper
+        return (
+            session.claude_id == path.stem
+            and session.visibility != "hidden"
+            and not self._sessions.parts.is_helper(session)
+        )
 
     async def _is_wanted(self, path: Path, mark: Bookmark) -> bool:
         """Whether it holds a conversation that was had outside Omniscio, and never deleted here."""

@@ -69,8 +69,9 @@ class Terminals(Feature):
         core.bus.subscribe(MessageSent, self._before_sending)
 
     def _is_shareable(self, session: Session) -> bool:
-        is_helper = self._sessions.launcher.profiles[session.profile].is_helper
-        return bool(session.claude_id) and not (session.host or session.fork_pending or is_helper)
+        return bool(session.claude_id) and not (
+            session.host or session.fork_pending or self._sessions.parts.is_helper(session)
+        )
 
     def _is_elsewhere(self, session: Session, config_dir: str) -> bool:
         if (loan := self._loans.get(session.id)) and loan.screen in self.core.screens.attached:
@@ -130,7 +131,7 @@ class Terminals(Feature):
         return Handover([program, f"--resume={session.claude_id}", f"--settings={path}", *flags], environment, cwd)
 
     def _require_free(self, session: Session) -> None:
-        if self._sessions.launcher.profiles[session.profile].is_helper:
+        if self._sessions.parts.is_helper(session):
             raise OmniscioError("A helper's chat stays here: Claude Code would give it tools that write.", "refused")
         if session.host:
             raise OmniscioError("Only a session on this machine can be handed over.", "refused")

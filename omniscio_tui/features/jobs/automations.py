@@ -74,7 +74,7 @@ class Automations(Feature):
     async def _session_event(self, event: SessionEvent) -> None:
         if not ((jobs := await self._listening(event.event)) and (session := await self._listed(event.session.id))):
             return
-        if not self._sessions.launcher.profiles[session.profile].is_helper:
+        if not self._sessions.parts.is_helper(session):
             item = Arrived(id=session.id, source="session", sender="", title=session.title, text=event.text)
             reason = f"The session “{one_line(session.title, 60)}” {_HAPPENED[event.event]}"
             await self._set_off(jobs, item, reason, event.causes, session.project_id)

@@ -145,7 +145,7 @@ class Jobs(Feature):
         places: list[Project | Session] = [await self._sessions.store.get(session)] if session else []
         if not session:
             projects = await self._sessions.store.projects.select("WHERE trusted AND NOT hidden ORDER BY position")
-            places += [each for each in projects if not self._sessions.launcher.profiles[each.profile].is_helper]
+            places += [each for each in projects if not self._sessions.parts.is_helper(each)]
         return {place.id: (await self._planner.payer(place)).label for place in places}
 
     @operation("job.switch", Kind.CHANGE)

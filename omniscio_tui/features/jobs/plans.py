@@ -130,7 +130,7 @@ class Planner:
 
     async def project(self, id_or_name: str) -> Project:
         require_trust(project := await self._sessions.project(id_or_name))
-        if self._sessions.launcher.profiles[project.profile].is_helper:
+        if self._sessions.parts.is_helper(project):
             raise OmniscioError("A job cannot work in a helper's project.", "refused")
         return project
 
@@ -138,7 +138,7 @@ class Planner:
         session = await self._sessions.store.shown.first("WHERE id = ? AND visibility = 'listed'", id)
         if not session:
             raise OmniscioError(f"There is no session with the id {id[:80]!r}.", "not_found")
-        if self._sessions.launcher.profiles[session.profile].is_helper:
+        if self._sessions.parts.is_helper(session):
             raise OmniscioError("Only the owner can message a helper.", "refused")
         return session
 

@@ -63,7 +63,7 @@ class Chats(Feature):
     async def warm(self, id: str) -> None:
         """Start Claude ahead of the message that is being typed."""
         session = await self._store.get(id)
-        if not (session.hold or self._sessions.launcher.profiles[session.profile].is_helper):
+        if not (session.hold or self._sessions.parts.is_helper(session)):
             runner = self._sessions.runner(session)
             with suppress(OmniscioError):  # sending the message will report it
                 await runner.keeper.start()
@@ -97,8 +97,7 @@ class Chats(Feature):
         """Send a queued message now. A working Claude reads it at its next step."""
         runner = self._sessions.runner(session := await self._store.get((await self._queued(id)).session_id))
         # A helper's profile sees each message first: it may be meant for another model than the running one.
-        is_helper = self._sessions.launcher.profiles[session.profile].is_helper
-        if (run := runner.keeper.run) and run.has_turn and not is_helper:
+        if (run := runner.keeper.run) and run.has_turn and not self._sessions.parts.is_helper(session):
             await runner.hand_over(run, await self._waiting.show(id))
         else:
             await self._sessions.release(id)

@@ -69,7 +69,7 @@ class Launcher:
         if launch.credentials.refusal:
             raise OmniscioError(launch.credentials.refusal, "refused")
         if not host.name:
-            carried = users_settings(launch.credentials.config_dir, self._core.hosts.local.environment)
+            carried = users_settings(self._core.hosts.local.claude_folder(launch.credentials.config_dir))
             return credential_setup(launch.credentials, {} if _reads_settings(launch) else carried)
         # A remote child runs on its host's own sign-in, and is sent nothing of ours.
         theirs = "" if _reads_settings(launch) else (await host.run(["sh", "-c", _HOSTS_SETTINGS], "/")).output

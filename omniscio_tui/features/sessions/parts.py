@@ -40,6 +40,9 @@ class Parts:
         self.briefings: list[Callable[[str], Awaitable[str]]] = []
         self.delivering = False  # not before every feature has started, nor once they are stopping
 
+    def is_helper(self, place: Session | Project) -> bool:
+        return self.launcher.profiles[place.profile].is_helper
+
     def unstored(self, project: Project, **fields: Any) -> Session:
         """A session as the project would start it. `fields` override what it takes from there."""
         now, profile = self.core.clock.now(), self.launcher.profiles[fields.get("profile", project.profile)]

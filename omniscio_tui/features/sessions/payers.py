@@ -69,7 +69,7 @@ class Payers:
         if direnv is None:
             direnv = await local.project_environment(folder, self._direnvs.get(folder))
         self._direnvs[folder] = direnv
-        layers = [users_settings(credentials.config_dir, local.environment)]
+        layers = [users_settings(local.claude_folder(credentials.config_dir))]
         for name in ("settings.json", "settings.local.json"):
             layers.append(parse_settings(await local.read(f"{folder}/.claude/{name}") or b""))
         variables = overlay(local.environment, direnv)
@@ -84,7 +84,7 @@ class Payers:
         if credentials.api_key:
             return Payer(True, f"API key {mask(credentials.api_key)}")
         local = self._core.hosts.local
-        configured = users_settings(credentials.config_dir, local.environment).get("env", {})
+        configured = users_settings(local.claude_folder(credentials.config_dir)).get("env", {})
         if not credentials.exclusive and (label := payer_in({**local.environment, **configured})):
             return Payer(True, label)
         if not (payer := self._sign_ins.get(credentials)):

@@ -30,7 +30,7 @@ class Changes(Feature):
         found: Worktree | Session
         if not (worktree := await self._worktrees.table.first("WHERE id = ?", id)):
             found = await self._sessions.store.get(id)
-            if self._sessions.launcher.profiles[found.profile].is_helper:
+            if self._sessions.parts.is_helper(found):
                 raise OmniscioError("A helper changes no files.", "refused")
             worktree = await self._worktrees.of(found)
         found = worktree or found

@@ -78,7 +78,7 @@ class Worktrees(Feature):
     async def new(self, project: str, name: Annotated[str, Meta(max_length=200)], prompt: MessageText = "") -> Session:
         """Start a session in a worktree of its own, on a new branch named after `name`."""
         require_trust(found := await self._sessions.project(project))
-        if self._sessions.launcher.profiles[found.profile].is_helper:
+        if self._sessions.parts.is_helper(found):
             raise OmniscioError("A helper has no worktrees.", "refused")
         if not (title := one_line(name, 60)):
             raise OmniscioError("Give the work a name.")
