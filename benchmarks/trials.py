@@ -79,7 +79,7 @@ def _launches(program, finish, before=lambda: None):
             times.append(1000 * (finish(terminal) - terminal.started))
             terminal.press("ctrl+u")
             terminal.wait_for(lambda screen: KEY not in screen)
-            time.sleep(0.5)
+            time.sleep(0.8)  # until the empty draft is saved
     return {"ms": times[1:]}
 
 

@@ -53,6 +53,7 @@ def triage(do, world):
         do(name, ids=ids)
     do("inbox.snooze", ids=ids, when="in 2 days")
     do("inbox.unsnooze", ids=ids)
+    do("inbox.clear", ids=ids)
     do("chat.seen", id=OTHER)
     do("session.rename", id=OTHER, title=world.name())
     do("session.group", ids=ids, group=(group := world.name()))
@@ -258,7 +259,6 @@ def messages(do, world):
 @errand("inbox")
 def digests(do, world):
     do("notice.get", id=do("digest.now")["id"])
-    do("inbox.clear", ids=[next(row["id"] for row in world.call("inbox.list") if row["source"] == "digest")])
     do("digest.daily")
 
 
