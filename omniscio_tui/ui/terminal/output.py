@@ -84,7 +84,8 @@ class ShadowedApp(PacedApp):
     def paint_now(self, widget: Widget) -> None:
         """Draw one widget's changes without waiting for the next frame, or for what else that would draw."""
         screen = self.screen
-        if not (self._batch_count or widget._layout_required or screen._layout_required or self.is_headless):
+        if not (self._batch_count or widget._layout_required or self.is_headless):
+            self._lay_out()
             screen._compositor.update_widgets({widget})
             self._display(screen, screen._compositor.render_update(screen_stack=self._background_screens))
 
@@ -99,6 +100,7 @@ class ShadowedApp(PacedApp):
             if self._sync_available and len(frame) > _WORTH_SYNCHRONISING:
                 frame = f"\x1b[?2026h{frame}\x1b[?2026l"
             self._driver.write(frame)
+            self.has_drawn = True
         self.post_display_hook()
 
     def _updated_shadow(self, compositor: Compositor, update: RenderableType) -> Shadow:

@@ -22,6 +22,7 @@ _run_callbacks = Screen._invoke_and_clear_callbacks
 class PacedApp(App[None]):
     def __init__(self, **options: Any) -> None:
         super().__init__(**options)
+        self.has_drawn = False
         self._next_frame: asyncio.Task[None] | None = None
         self._chores: dict[Callable[[], object], None] = {}
         self._slow_answers: set[asyncio.Future[Any]] = set()
@@ -39,7 +40,7 @@ class PacedApp(App[None]):
 
     def _wait_for_frame(self, screen: Screen[Any]) -> bool:
         """Whether a frame is now on its way. The first never waits, nor does one that no terminal shows."""
-        if self.is_headless or not (self._dom_ready and self._running) or screen is not self.screen:
+        if self.is_headless or not (self.has_drawn and self._running) or screen is not self.screen:
             return False
         self._next_frame = self._next_frame or asyncio.create_task(self._draw_when_settled())
         return True
@@ -70,11 +71,15 @@ class PacedApp(App[None]):
                 await asyncio.wait(answers, timeout=left, return_when=asyncio.FIRST_COMPLETED)
             elif self._chores:
                 self._do_chores()
-            elif self.screen._layout_required and not self._batch_count:
-                _update(self.screen)
-            else:
+            elif not self._lay_out():
                 return
         self._slow_answers = set(self.answers_due())  # a long call holds up one frame, not all of them
+
+    def _lay_out(self) -> bool:
+        """Whether there was a layout to do."""
+        if due := self.screen._layout_required and not self._batch_count:
+            _update(self.screen)
+        return due
 
     def _do_chores(self) -> None:
         chores, self._chores = self._chores, {}
