@@ -2,6 +2,7 @@
 
 import subprocess
 
+from omniscio_tui.features.inbox import Notices
 from omniscio_tui.scripted.steps import say
 
 ANSWER = "## Beds\n\nSow the **leeks** in `March`."
@@ -45,6 +46,17 @@ async def test_a_worktree_is_named_in_full_and_escape_returns_to_it(service, pro
     await screen.sees("Nothing has changed.", "r Refresh")
     await screen.press("escape")
     await screen.sees("Worktrees", "ferns-by-the-north-wall")
+
+
+async def test_a_dismissed_notice_can_be_brought_back(service, screen):
+    notice = await service.core.use(Notices).post("Frost tonight", "Cover the beans.")
+    await screen.sees("Cover the beans.")
+    await screen.press("d")
+    await screen.sees("Dismissed “Frost tonight”.")
+    assert await service.call("inbox.list") == []
+    await screen.press("ctrl+z")
+    await screen.sees("Cover the beans.")
+    assert await service.call("notice.get", id=notice.id) == notice
 
 
 async def test_the_empty_runs_page_leads_to_a_new_job(open_screen):

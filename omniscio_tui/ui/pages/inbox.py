@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING
 
 from textual.widget import Widget
 
-from omniscio_tui.model.inbox import InboxRow
+from omniscio_tui.model.inbox import InboxRow, Notice
+from omniscio_tui.model.triage import named
 from omniscio_tui.ui.extensions import find, load
 from omniscio_tui.ui.kit.page import ListPage, Reading, facts
 from omniscio_tui.ui.kit.part import Selected, give_focus
@@ -27,9 +28,13 @@ def key_of(row: InboxRow) -> str:
     return row.session_id if row.source == "session" else row.id
 
 
+def _is_notice(row: InboxRow) -> bool:
+    return row.id.startswith("notice-")
+
+
 def view_of(app: Omniscio, row: InboxRow) -> Widget:
     """A notice that names a source with no view of its own is still shown in full."""
-    fallback = find("inbox_views.notice", "build") if row.id.startswith("notice-") else None
+    fallback = find("inbox_views.notice", "build") if _is_notice(row) else None
     if build := find(f"inbox_views.{row.source}", "build") or fallback:
         view: Widget = build(app, row)
         return view
@@ -67,8 +72,18 @@ class InboxList(RowList[InboxRow]):
             await self.app.open_session(self.value.session_id)
 
     async def action_dismiss(self) -> None:
-        for row in self.targets:
-            await self.app.link.call("inbox.dismiss", id=row.id)
+        app, rows = self.app, self.targets
+        # Other rows only point at something that stays. A notice is erased.
+        notices = [await app.link.fetch(Notice, "notice.get", id=row.id) for row in rows if _is_notice(row)]
+        for row in rows:
+            await app.link.call("inbox.dismiss", id=row.id)
+
+        async def put_back() -> None:
+            for notice in notices:
+                await app.link.call("notice.restore", notice=notice)
+
+        if notices:
+            app.toast(f"Dismissed {named([notice.title for notice in notices], 'notice')}.", undo=put_back)
 
 
 class InboxPage(ListPage[InboxRow]):
@@ -102,7 +117,7 @@ class InboxPage(ListPage[InboxRow]):
             return Row(key_of(item), [[("✓ ", GOOD), (item.title, MUTED)]], item, ("  Nothing more to do", MUTED))
         sign = mark(item.status) if item.source == "session" else ("◆" if item.source == "approval" else "●", AMBER)
         why = wording(item.status) if item.source == "session" and item.status != "reply" else ""
-        preview = prose(item.preview) if item.status == "reply" or item.id.startswith("notice-") else item.preview
+        preview = prose(item.preview) if item.status == "reply" or _is_notice(item) else item.preview
         note = " · ".join(filter(None, (item.sender, why, preview)))
         title = [sign if item.counts else ("·", MUTED), " ", (item.title, "bold" if item.counts else "")]
         when = (short_time(item.at, self.app.store.time_zone), MUTED)
