@@ -134,7 +134,7 @@ async def test_in_both_themes_words_are_readable_and_the_focus_shows(service, li
     for theme in ("dark", "light"):
         await service.call("settings.set", values={"theme": theme})
         await screen.until(lambda theme=theme: app.theme == theme)
-        for page_id in ("inbox", "history", "manual", "messages", "reminders", "runs", "settings", "vault"):
+        for page_id in ("inbox", "changes", "history", "manual", "messages", "reminders", "runs", "settings", "vault"):
             await show(screen, page_id, lived_in)
             for widget in [each for each in app.screen.focus_chain if app.frame.page in each.ancestors_with_self]:
                 app.screen.set_focus(None)

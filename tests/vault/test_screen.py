@@ -77,6 +77,7 @@ async def test_a_secret_is_added_masked_and_removed(camera, service, screen):
     await screen.press("enter")
     await screen.sees("…aple")
     await camera(screen, "secrets")
+    assert "enter Open" not in screen.text
     await screen.press("delete", "y")
     await screen.sees("No secrets yet.")
     assert service.core.secrets.get("Router") == ""

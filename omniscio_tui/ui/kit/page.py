@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
-from typing import TYPE_CHECKING, Any, Generic, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, TypeVar, cast
 
 from textual.app import ComposeResult
 from textual.widget import Widget
@@ -161,6 +161,7 @@ class ListPage(Part, Generic[T]):
 
     def on_mount(self) -> None:
         self.list.chosen = lambda row: self.app.attempt(self.choose, row.value)  # type: ignore[method-assign]
+        self.list.opens = type(self).detail is not ListPage.detail or type(self).choose is not ListPage.choose
         self.reload = self.app.store.follow(self, self._load, *self.topics)
         self.list.await_rows()
 
@@ -235,9 +236,9 @@ class ListPage(Part, Generic[T]):
             self.shown_row, self.shown = row, self.detail(row.value) if row and row.value is not None else None
             with self.app.batch_update():
                 await self._detail.remove_children()
+                self._arrange()  # first, since a change of class restyles all that is mounted
                 if self.shown:
                     await self._detail.mount(self.shown)
-                self._arrange()
         self.refresh_bindings()
 
     async def _load(self) -> None:
@@ -245,7 +246,7 @@ class ListPage(Part, Generic[T]):
         try:
             items = await self.fetch()
         except OmniscioError as error:
-            if self.items:
+            if self._loaded:
                 raise
             self.list.empty = error.message
             self.list.show([])
@@ -262,7 +263,7 @@ class ListPage(Part, Generic[T]):
     def _arrange(self) -> None:
         self._detail.display = showing = self.shown is not None
         self.heading.styles.margin = (1, 0) if self.size.height >= ROOMY else 0
-        wide = self.size.width >= _SIDE_BY_SIDE
+        wide = (self.size.width or cast(Widget, self.parent).size.width) >= _SIDE_BY_SIDE  # it may not be laid out yet
         if self.notes_if_beside and self.list.notes != wide:
             self.list.notes = wide
             self.list.refresh(layout=True)

@@ -88,6 +88,7 @@ class RowList(Part, Generic[T], can_focus=True):
         self.rows: Sequence[Row[T]] = []
         self.marks: set[str] = set()
         self.lit = False  # draw the cursor as focused, while a box that filters the list has the keys
+        self.opens = True  # Enter on a row does something
         self.cursor = 0
         self._top = 0
         self._dragged: Row[T] | None = None
@@ -179,9 +180,8 @@ class RowList(Part, Generic[T], can_focus=True):
         row = self.current
         if not self.rows:
             return action == "choose" and bool(self._keyless_offer)
-        return row is not None and {"mark": self._allows_marks and row.markable, "menu": self._has_menu}.get(
-            action, True
-        )
+        allows = {"choose": self.opens, "mark": self._allows_marks and row and row.markable, "menu": self._has_menu}
+        return row is not None and bool(allows.get(action, True))
 
     def action_choose(self) -> None:
         if self.current:

@@ -43,7 +43,7 @@ class MemoriesPage(ListPage[Memory]):
         self._where, self._note = Label(" ", id="mempalace-switch", classes="note"), Label(classes="note")
 
     def compose(self) -> ComposeResult:
-        yield from (self.heading, self._where, self._note, self.split)
+        yield from (self.heading, self._where, self.split, self._note)
 
     def on_mount(self) -> None:
         self.app.store.watch(self, lambda: self.reload(), "settings")

@@ -28,7 +28,6 @@ if TYPE_CHECKING:
 class _NoteList(ListPage[NoteSummary]):
     operation, kind, topics = "note.list", NoteSummary, ("notes",)
     row_actions = ("edit", "editor", "trash", "rename", "restore", "delete")
-    notes_if_beside = True
     trashed = False
 
     def __init__(self, select: str = "") -> None:
@@ -55,6 +54,7 @@ class NotesPart(_NoteList):
     scope = "notes"
     empty, empty_action = "No notes yet.", "notes.new"
     search_hint = "Search your notes"
+    notes_if_beside = True
 
     async def fetch(self) -> list[NoteSummary]:
         if self.sought:
