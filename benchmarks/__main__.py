@@ -1,13 +1,12 @@
 """Runs the trials of the chosen rows, interleaved, and prints each row as a ratio beside its target."""
 
 import argparse
-import compileall
 import math
 import os
 import sys
 from collections import defaultdict
 
-from benchmarks.programs import ROOT
+from benchmarks.programs import prepare
 from benchmarks.rows import ROWS
 
 
@@ -48,10 +47,7 @@ def line(row, samples):
 
 def main():
     rows, rounds = choose()
-    # An installed package has its bytecode, whatever this shell says about writing it.
-    compileall.compile_dir(ROOT / "omniscio_tui", quiet=1)
-    # The thread that stamps output must not wait for the one that emulates it.
-    sys.setswitchinterval(0.0002)
+    prepare()
     samples = measure(rows, rounds)
     print(f"\n{'':35}{'ours':>9}{'theirs':>9} {'':4}{'against':16}{'ratio':>6} {'target':>6}")
     print("\n".join(line(row, samples) for row in rows))

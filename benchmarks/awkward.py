@@ -3,7 +3,7 @@
 import time
 
 from benchmarks import corpus
-from benchmarks.programs import Omniscio
+from benchmarks.programs import Omniscio, prepare
 from benchmarks.rows import p99
 from benchmarks.trials import converse, cpu_seconds, echo_times, settled, time_to_rest
 
@@ -56,5 +56,6 @@ def stored():
 
 
 if __name__ == "__main__":
+    prepare()
     streams()
     stored()

@@ -1,6 +1,7 @@
 """The three programs that are compared, each in a throw-away home with an environment built from nothing."""
 
 import atexit
+import compileall
 import json
 import subprocess
 import sys
@@ -22,6 +23,13 @@ from tests.support.terminal import Terminal
 
 ROOT = Path(__file__).parent.parent
 _API_KEY = "sk-ant-made-up-key-for-benchmarks-0000"
+
+
+def prepare():
+    # An installed package has its bytecode, whatever this shell says about writing it.
+    compileall.compile_dir(ROOT / "omniscio_tui", quiet=1)
+    # The thread that stamps output must not wait for the one that emulates it.
+    sys.setswitchinterval(0.0002)
 
 
 class Program(ExitStack):

@@ -10,9 +10,13 @@ import sys
 import tempfile
 import textwrap
 from collections import defaultdict
+from collections.abc import Callable
+from itertools import islice
 from pathlib import Path
 from statistics import median
+from typing import NamedTuple
 
+from benchmarks.programs import prepare
 from benchmarks.wide import screen
 from benchmarks.wide.commands import commands, every_command
 from benchmarks.wide.doors import Api, Socket, Tool
@@ -23,14 +27,22 @@ from omniscio_tui.model.home import Home
 from omniscio_tui.service.assembly import assembled
 
 SMALL, LARGE = 100, 10_000
+
+
+class Way(NamedTuple):
+    run: Callable
+    title: str
+    counts: str
+
+
 DOORS = {
-    "pages": screen.pages,
-    "keys": screen.keys,
-    "following": screen.following,
-    "socket": Socket,
-    "command": commands,
-    "api": Api,
-    "tool": Tool,
+    "pages": Way(screen.pages, "The screen", "{} pages"),
+    "keys": Way(screen.keys, "The screen's keys", "{} actions"),
+    "following": Way(screen.following, "An open page, CPU", "{} errands"),
+    "socket": Way(Socket, "The owner socket", "{} operations"),
+    "command": Way(commands, "The command", "{} commands"),
+    "api": Way(Api, "The control API", "{} operations"),
+    "tool": Way(Tool, "A helper's tool", "{} operations"),
 }
 
 
@@ -59,35 +71,39 @@ def measure(sessions, doors, rounds, operations):
         for door in doors:
             print(f"{sessions:,} sessions: {door}", file=sys.stderr)
             for _ in range(rounds):
-                for name, ms in DOORS[door](world, operations):
+                for name, ms in DOORS[door].run(world, operations):
                     times[door][name] = min(ms, times[door].get(name, ms))
     return times
 
 
 def _within_reach(door, operations):
-    if reaches := getattr(DOORS[door], "reaches", None):
+    if reaches := getattr(DOORS[door].run, "reaches", None):
         return {name for name, each in operations.items() if reaches(each)}
     return {"pages": set(PAGES), "command": set(every_command())}.get(door, set())
 
 
-def _line(name, small, large):
-    return f"{name:28}{small:8.1f}{large:8.1f}" + (f"{large / small:8.1f}" if small else "")
+def _worst(small, large):
+    """Each name with its times, by how much slower it is on the large home."""
+    for name in sorted(large, key=lambda name: small[name] / large[name] if large[name] else 1):
+        yield f"{name}, {small[name]:.1f} to {large[name]:.1f} ms"
 
 
-def report(door, small, large, rows, operations):
-    print(_line(f"{door}, median of {len(large)}", median(small.values()), median(large.values())))
-    for name in sorted(large, key=lambda name: small[name] / large[name] if large[name] else 1)[:rows]:
-        print(_line(f"  {name}", small[name], large[name]))
-    if missing := sorted(_within_reach(door, operations) - large.keys()):
-        print(textwrap.fill(f"  Not timed ({len(missing)}): {', '.join(missing)}", 120, subsequent_indent="    "))
+def report(small, large, rows, operations):
+    print("| Through | Timed | Median, small | Median, large | Worst ratio, small to large |\n|---|---|---|---|---|")
+    for door in large:
+        medians = (f"{median(times[door].values()):.1f} ms" for times in (small, large))
+        cells = DOORS[door].title, DOORS[door].counts.format(len(large[door])), *medians
+        print("|", " | ".join((*cells, next(_worst(small[door], large[door])))), "|")
+    for door in large:
+        print(f"\n{DOORS[door].title}", *islice(_worst(small[door], large[door]), rows), sep="\n  ")
+        if missing := sorted(_within_reach(door, operations) - large[door].keys()):
+            print(textwrap.fill(f"  Not timed ({len(missing)}): {', '.join(missing)}", 120, subsequent_indent="    "))
 
 
 def main():
+    prepare()
     (doors, rounds, rows), operations = _choose(), asyncio.run(_operations())
-    small, large = (measure(sessions, doors, rounds, operations) for sessions in (SMALL, LARGE))
-    print(f"{'ms':28}{'small':>8}{'large':>8}{'ratio':>8}")
-    for door in doors:
-        report(door, small[door], large[door], rows, operations)
+    report(*(measure(sessions, doors, rounds, operations) for sessions in (SMALL, LARGE)), rows, operations)
 
 
 if __name__ == "__main__":

@@ -28,6 +28,9 @@ def _lines(world):
     yield from [("settings set", "theme", "light"), ("settings get", "theme"), ("settings reset", "theme")]
     yield from [("approve", world.draft()), ("reject", world.draft()), ("backup", f"{world.new_folder()}/copy")]
 
+    yield ("import",)
+    call("history.unfollow")
+
     for verb in ("archive", "restore", "delete", "restore", "pin", "unpin", "unread"):
         yield f"session {verb}", OTHER
     for snooze in ("snooze", "session snooze"):

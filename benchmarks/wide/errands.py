@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from benchmarks import corpus
+from benchmarks.seed import write_transcripts
 from benchmarks.wide.world import until
 
 SESSION, OTHER, PROJECT, WORD = corpus.session_id(0), corpus.session_id(5), "bench0", corpus.WORDS[40]
@@ -258,7 +259,9 @@ def messages(do, world):
 
 @errand("inbox")
 def digests(do, world):
-    do("notice.get", id=do("digest.now")["id"])
+    notice = do("notice.get", id=do("digest.now")["id"])
+    world.call("inbox.dismiss", id=notice["id"])
+    do("notice.restore", notice=notice)
     do("digest.daily")
 
 
@@ -293,6 +296,15 @@ def settings(do, world):
     do("keys.set", action="app.theme", keys=["f12"])
     do("keys.reset_all")
     do("control.rotate_token")
+
+
+@errand("history")
+def imports(do, world):
+    write_transcripts(config := Path(world.new_folder()), world.user, 10, 20)
+    for name, arguments in (("history.import", {"config_dir": str(config)}), ("history.refresh", {})):
+        do(name, **arguments)
+        until(lambda: not world.call("history.status")["progress"]["running"])
+    do("history.unfollow")
 
 
 @errand()

@@ -8,40 +8,35 @@ from benchmarks.wide.doors import Socket
 from benchmarks.wide.errands import ERRANDS, WORD
 from omniscio_tui.model.catalog import PAGES
 
+_PALETTE = "─ Commands"
 _OPENED_BY = {"search": "Search sessions", "mcp": "MCP servers", "changes": "Review changes"}
 
 
 class _Driver:
-    """Each method gives the milliseconds from its last key until the screen is at rest."""
+    """Each method gives the milliseconds from its last key until the screen shows `then` and is at rest."""
 
     def __init__(self, world, terminal):
-        self._terminal, self._rest = terminal, partial(time_to_rest, world, terminal)
+        self._world, self._terminal = world, terminal
 
-    def press(self, key):
-        return self._rest(lambda: self._terminal.press(key))
+    def _time(self, send, what, then):
+        return time_to_rest(self._world, self._terminal, lambda: (send(what), self._terminal.wait_for(then)))
 
-    def type(self, text):
-        return self._rest(lambda: self._terminal.paste(text))
+    def press(self, key, then=""):
+        return self._time(self._terminal.press, key, then)
 
-    def submit(self, text):
+    def type(self, text, then=""):
+        return self._time(self._terminal.paste, text, then)
+
+    def submit(self, text, then=""):
         self.type(text)
-        return self.press("enter")
+        return self.press("enter", then)
 
-    def choose(self, label):
-        self._terminal.press("ctrl+p")
-        self._terminal.wait_for("─ Commands")
-        ms = self.submit(label)
-        self._terminal.wait_for(lambda screen: "─ Commands" not in screen)
-        return ms
+    def choose(self, label, then=""):
+        self.press("ctrl+p", _PALETTE)
+        return self.submit(label, lambda screen: _PALETTE not in screen and then in screen)
 
     def open(self, page):
         return self.choose(f"page: {PAGES[page].title}")
-
-    def until(self, text, act):
-        """Fails if the action does not bring that text up, so that a key that did nothing is never timed."""
-        ms = act()
-        self._terminal.wait_for(text)
-        return ms
 
 
 def _session_with_changes(world):
@@ -60,7 +55,7 @@ def pages(world, operations):
             times |= {page.id: screen.open(page.id) for page in PAGES.values() if page.listed}
             for page, label in _OPENED_BY.items():
                 screen.choose(title)
-                times[page] = screen.until(PAGES[page].title, partial(screen.choose, label))
+                times[page] = screen.choose(label, PAGES[page].title)
     return times.items()
 
 
@@ -69,33 +64,30 @@ def keys(world, operations):
     times = {}
     with settled(world) as terminal:
         screen = _Driver(world, terminal)
-
-        def step(name, text, method, *arguments):
-            times[name] = screen.until(text, partial(method, *arguments))
-
         for _ in range(2):
             id, title = world.new_session(), world.name()
             world.call("session.rename", id=id, title=title)
-            step("switch chats", "Hello", screen.choose, title)
-            step("send", "More please", screen.submit, "More please")
+            times["switch chats"] = screen.choose(title, "┃ Hello")
+            times["send"] = screen.submit("More please", "┃ More please")
             world.new_request(id)
             screen.press("ctrl+o")
-            step("allow a request", lambda text: "For this session" not in text, screen.press, "y")
+            times["allow a request"] = screen.press("y", "✓ Write")
             world.call("session.wait", id=id)
-            step("fork", "Fork", screen.choose, "Fork session")
+            times["fork"] = screen.choose("Fork session", "Forked from")
             screen.choose(title)
-            step("archive", "Archived", screen.choose, "Archive")
-            step("undo", title, screen.press, "ctrl+z")
+            times["archive"] = screen.choose("Archive", "Archived “")
+            times["undo"] = screen.press("ctrl+z", lambda text: "Archived “" not in text)
             screen.choose(title)
             screen.choose("Snooze")
-            step("snooze", "Snoozed", screen.submit, "in 2 days")
+            times["snooze"] = screen.submit("in 2 days", "Snoozed “")
             screen.press("ctrl+s")
-            step("search", "Topic", screen.type, WORD)
+            times["search"] = screen.type(WORD, "You: ")
             screen.open("tasks")
-            step("tick a task off", "Undo", screen.press, "d")
+            times["tick a task off"] = screen.press("d", "Done: ")
             screen.open("messages")
-            step("next mail", "Reply", screen.press, "down")
-            step("archive a mail", "Archived", screen.press, "e")
+            screen.press("end")  # what was sent is at the top
+            times["next mail"] = screen.press("up", "From ")
+            times["archive a mail"] = screen.press("e", "Archived.")
     return times.items()
 
 
