@@ -75,7 +75,7 @@ async def test_the_page_searches_the_text_and_follows_links(camera, small_manual
     screen = await open_screen("manual")
     await screen.sees("Sow in March")
     await camera(screen, "manual")
-    await screen.click("onions (")
+    await screen.click("onions")
     await screen.sees("Plait them.")
     await screen.press("escape", "/")
     await screen.type("glass")
