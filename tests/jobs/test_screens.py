@@ -167,7 +167,7 @@ async def test_a_recipe_is_written_run_watched_and_shared(camera, service, jobs,
     await screen.press("delete", "y")
     await screen.sees("No recipes yet.")
     await screen.press("i")
-    await screen.type(path)
+    await screen.type(f"'{path}' ")  # as a terminal writes a dropped file
     await screen.press("ctrl+s")
     await screen.sees("Tag the release")
     assert (await service.call("recipe.get", id="Release")).fields() == recipe.fields()

@@ -11,6 +11,7 @@ from omniscio_tui.ui.jobs.pages import RunnablesPage
 from omniscio_tui.ui.kit.form import Field, Values, form
 from omniscio_tui.ui.kit.rows import Row
 from omniscio_tui.ui.kit.words import MUTED
+from omniscio_tui.ui.writing.paths import files_in
 
 
 class RecipesPage(RunnablesPage[Recipe]):
@@ -35,7 +36,7 @@ class RecipesPage(RunnablesPage[Recipe]):
 
     async def action_import(self) -> None:
         async def add(values: Values) -> None:
-            text = read_file(values["path"].strip())
+            text = read_file(next(iter(files_in(values["path"])), values["path"].strip()))  # dropped, or typed
             added = await self.app.link.fetch(list[Recipe], "recipe.import", text=text, replace=values["replace"])
             await self.show_saved(added[0])
 
