@@ -139,10 +139,11 @@ async def test_in_both_themes_words_are_readable_and_the_focus_shows(service, li
             for widget in [each for each in app.screen.focus_chain if app.frame.page in each.ancestors_with_self]:
                 app.screen.set_focus(None)
                 await screen.settle()
-                without = drawn(screen, widget.region)
+                without, width = drawn(screen, widget.region), widget.size.width
                 app.screen.set_focus(widget)
                 await screen.settle()
                 assert drawn(screen, widget.region) != without, (page_id, widget)
+                assert widget.size.width == width, (page_id, widget)  # or its words would wrap anew
                 look()
     assert faint == {}
 

@@ -66,6 +66,13 @@ async def test_the_empty_runs_page_leads_to_a_new_job(open_screen):
     await screen.sees("What should it do?")
 
 
+async def test_a_settings_title_that_its_row_cuts_short_is_given_below(open_screen):
+    screen = await open_screen("settings", (50, 24))
+    await screen.sees("Time zone")
+    await screen.type("/starts a session")
+    await screen.sees("Ask before an agent starts a session")
+
+
 async def test_escape_in_settings_goes_back_a_step_at_a_time(open_screen):
     screen = await open_screen("settings")
     await screen.sees("Time zone")

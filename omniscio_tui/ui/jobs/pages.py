@@ -39,8 +39,10 @@ class RunnablesPage(LivePage[T]):
         about = await self.description(item.id)
         under_way = len(about.steps) > 1 and about.runs[0].ended_at is None
         shown: dict[str, Words] = {"Under way": looks.progress_lines(about.steps) if under_way else ""}
-        shown["Latest runs"] = looks.run_lines(about.runs, self.app.store.time_zone) or "None yet"
-        shown |= {each.label: visible(each.text[: looks.SHOWN_LIMIT]) for each in about.details}
+        details = {each.label: visible(each.text[: looks.SHOWN_LIMIT]) for each in about.details}
+        runs = {"Latest runs": looks.run_lines(about.runs, self.app.store.time_zone) or "None yet"}
+        for part in (runs, details) if about.runs else (details, runs):
+            shown |= part
         return [joined([(item.name, "bold"), facts(shown)], "\n\n")]
 
     async def show_saved(self, saved: T | None) -> None:

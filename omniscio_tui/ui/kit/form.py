@@ -43,8 +43,8 @@ class _Choice(Part, can_focus=True):
     """One of a few values, or on and off: the arrows step through them, and Space or a click offers them all."""
 
     DEFAULT_CSS = """
-    _Choice { height: 1; padding: 0 1; background: $panel; }
-    _Choice:focus { padding-left: 0; border-left: outer $primary; }
+    _Choice { height: 1; padding: 0 1; background: $panel; text-wrap: nowrap; text-overflow: ellipsis; }
+    _Choice:focus { padding: 0 1 0 0; border-left: outer $primary; }
     """
 
     def __init__(self, field: Field) -> None:

@@ -24,7 +24,7 @@ class TextBox(Input):
 
     DEFAULT_CSS = """
     TextBox, TextBox:focus { height: 1; border: none; padding: 0 1; background: $panel; }
-    TextBox:focus { padding-left: 0; border-left: outer $primary; background-tint: transparent; }
+    TextBox:focus { padding: 0 1 0 0; border-left: outer $primary; background-tint: transparent; }
     TextBox > .input--placeholder { color: $foreground-muted; text-style: italic; }
     """
 

@@ -12,7 +12,8 @@ class LinesBox(TextArea):
     DEFAULT_CSS = """
     LinesBox { height: auto; min-height: 3; max-height: 10; background: $panel; }
     LinesBox, LinesBox:focus { border: none; padding: 0 1; }
-    LinesBox:focus { padding-left: 0; border-left: outer $primary; }
+    LinesBox:focus { padding: 0 1 0 0; border-left: outer $primary; }
+    LinesBox:light .text-area--cursor { background: $primary; }
     LinesBox .text-area--placeholder { color: $foreground-muted; text-style: italic; }
     """
 

@@ -41,7 +41,7 @@ class Reading(Part, can_focus=True):
 
     DEFAULT_CSS = """
     Reading { height: 1fr; padding: 0 1; overflow-y: auto; scrollbar-size-vertical: 1; }
-    Reading:focus { padding-left: 0; border-left: outer $primary; }
+    Reading:focus { padding: 0 1 0 0; border-left: outer $primary; }
     """
     BINDINGS = [
         *((key, f"scroll_{key}") for key in ("up", "down", "home", "end")),

@@ -18,6 +18,8 @@ from omniscio_tui.ui.kit.words import ACCENT, BAD, MUTED, Words, joined, plain
 from omniscio_tui.ui.settings import rebinding
 from omniscio_tui.ui.settings.items import ActionItem, Item, KeyItem, all_items
 
+_FITS_TITLES = 72  # columns; with fewer a row may cut its title short
+
 
 class _Items(RowList[Item]):
     def region_of(self, key: str) -> Region | None:
@@ -126,7 +128,8 @@ class SettingsPage(Part):
 
     def _explain(self) -> None:
         item = self.list.value
-        self._help.show(joined([item.help, item.small_print()], "\n") if item else " ")
+        title = (item.title if item and self.size.width < _FITS_TITLES else "", "bold")
+        self._help.show(joined([title, item.help, item.small_print()], "\n") if item else " ")
         self.refresh_bindings()
 
     def on_row_list_moved(self, message: RowList.Moved) -> None:

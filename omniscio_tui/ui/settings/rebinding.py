@@ -21,7 +21,7 @@ class _Capture(Dialog[str]):
     scope = ""  # no key runs an action here
 
     def __init__(self, action: Action) -> None:
-        super().__init__(action.label, {})
+        super().__init__(f"A key for “{action.label}”", {})
         self._action, self._refusal = action, Label(id="refusal")
 
     def body(self) -> ComposeResult:
@@ -45,7 +45,9 @@ async def ask_for_names(app: Omniscio, action: Action, keys: list[str]) -> list[
         return keymap.usable_keys(action, text.split())
 
     about = "Write its keys with spaces between them, such as: ctrl+k f12"
-    text = await prompt(app, action.label, about, value=" ".join(keys), hint=lambda text: _names(read(text)))
+    text = await prompt(
+        app, f"Keys for “{action.label}”", about, value=" ".join(keys), hint=lambda text: _names(read(text))
+    )
     return None if text is None else read(text)
 
 
