@@ -78,7 +78,9 @@ class Outbox(Feature):
     async def recover(self, channel_id: str, account: str | None) -> None:
         """Settle what a stopped sender left: it was cut off, or its account is no longer the one that is set up."""
         async with self.core.db.transaction():
-            for message in await self._table.select("WHERE state IN ('queued', 'sending') AND channel = ?", channel_id):
+            # Left to itself, SQLite would read every message of the channel.
+            unsent = "INDEXED BY channel_messages_by_state WHERE state IN ('queued', 'sending') AND channel = ?"
+            for message in await self._table.select(unsent, channel_id):
                 if message.state == "sending":
                     await self.report(message, "unknown", "Omniscio was stopped while it was sending this.")
                 elif message.account != account:
