@@ -35,6 +35,17 @@ def write_private(path: Path, text: str) -> None:
         temporary.unlink(missing_ok=True)
 
 
+def create_private(path: Path, data: bytes) -> None:
+    """Make a new file, readable by its owner alone. Half of one is not left to pass for the whole."""
+    descriptor = os.open(path, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600)
+    try:
+        with os.fdopen(descriptor, "wb") as file:
+            file.write(data)
+    except OSError:
+        path.unlink()
+        raise
+
+
 class Home:
     """The folder that holds one service's state."""
 

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 
+from omniscio_tui.features.channels import saving
 from omniscio_tui.features.sessions.events import StorageFailed
 from omniscio_tui.model.jobs import RunCommand
 from tests.support.control import fails
@@ -36,6 +37,12 @@ async def test_attaching_a_file_again_never_spoils_the_copy_that_a_message_waits
     with no_file_past(500_000), fails("unavailable", "Could not keep a copy"):
         await service.call("attachment.add", path=str(paper))
     assert (list(copy.parent.iterdir()), copy.stat().st_size) == ([copy], paper.stat().st_size)
+
+
+def test_a_mails_attachment_that_does_not_fit_is_not_left_half_saved(folder):
+    with no_file_past(500_000), fails("invalid", "Could not save"):
+        saving.save(str(folder), "plan.pdf", bytes(900_000))
+    assert not list(folder.iterdir())
 
 
 @pytest.mark.parametrize("whose", ["job", "chat"])

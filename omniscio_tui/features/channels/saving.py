@@ -1,6 +1,5 @@
 """Saves an attachment under a safe form of the name that its sender gave it."""
 
-import os
 import re
 from itertools import count
 from pathlib import Path
@@ -8,7 +7,7 @@ from pathlib import Path
 from platformdirs import user_downloads_path
 
 from omniscio_tui.model.errors import OmniscioError
-from omniscio_tui.model.home import expanded
+from omniscio_tui.model.home import create_private, expanded
 from omniscio_tui.model.text import one_line
 
 _LONGEST_STEM_BYTES, _LONGEST_SUFFIX = 150, 16
@@ -25,8 +24,7 @@ def save(folder: str, name: str, data: bytes) -> Path:
     for number in count(1):
         path = place / f"{stem}{f' ({number})' * (number > 1)}{suffix}"
         try:
-            with open(path, "xb", opener=lambda file, flags: os.open(file, flags, 0o600)) as saved:
-                saved.write(data)
+            create_private(path, data)
             break
         except FileExistsError:
             continue

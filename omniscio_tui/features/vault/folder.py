@@ -10,7 +10,7 @@ from itertools import count
 from pathlib import Path
 
 from omniscio_tui.model.errors import OmniscioError
-from omniscio_tui.model.home import write_private
+from omniscio_tui.model.home import create_private, write_private
 from omniscio_tui.model.text import one_line, visible
 from omniscio_tui.model.vault import MOST_NOTES, NOTE_BYTES, Note
 
@@ -103,12 +103,7 @@ class Folder:
     def create(self, name: str, text: str) -> Note:
         data, name = _encoded(text), self.vacant(name)
         with _plain_errors(name):
-            (path := self._make_room(name)).touch(mode=0o600, exist_ok=False)
-            try:
-                path.write_bytes(data)
-            except OSError:
-                path.unlink()  # half a note would pass for the whole, and keep its name taken
-                raise
+            create_private(self._make_room(name), data)
         return self.read(name)
 
     def replace(self, name: str, text: str, version: str) -> Note:
