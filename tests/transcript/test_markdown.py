@@ -202,6 +202,14 @@ def test_a_table_too_wide_for_a_grid_lists_every_cell():
     assert [line for line in lines(source) if ":" in line] == [f"head{n}: value{n}" for n in range(30)]
 
 
+def test_a_listed_cell_with_no_heading_has_no_label():
+    source = "||b|c|\n|-|-|-|\n|" + "|".join(["wide enough"] * 3) + "|\n||x|y|"
+    assert [line for line in lines(source, 20) if "─" not in line] == [
+        *("wide enough", "b: wide enough", "c: wide enough"),
+        *("", "b: x", "c: y"),
+    ]
+
+
 @pytest.mark.parametrize("character", CHARACTERS)
 @pytest.mark.parametrize("width", [39, 40])
 def test_wide_and_joined_characters_are_cut_whole(character, width):

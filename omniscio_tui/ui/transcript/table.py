@@ -90,17 +90,18 @@ def _stacked(rows: list[TableRow], width: int, first: Spans, lead: Spans) -> Run
     heading, *body = rows
     body = body or [TableRow([""] * len(heading.cells), False, "")]
     room = width - len(text_of(lead))
+    labels = [(*name, Span(": ", "muted")) if text_of(name) else () for name in heading.cells]
     rule = (Span("─" * min(room, 40), "faint"),)
 
     def measure(row: TableRow) -> int:
-        return sum(height_of(f"{name}: {text}", room - 2) for name, text in zip(heading.texts, row.texts, strict=True))
+        return sum(height_of(text_of(label) + text, room - 2) for label, text in zip(labels, row.texts, strict=True))
 
     def draw(index: int) -> list[Row]:
         if not index:
             return [Row(first, rule)]
         drawn = []
-        for name, cell in zip(heading.cells, body[index - 1].cells, strict=True):
-            drawn += wrap((*name, Span(": ", "muted"), *cell), width, lead, (*lead, Span("  ")))
+        for label, cell in zip(labels, body[index - 1].cells, strict=True):
+            drawn += wrap((*label, *cell), width, lead, (*lead, Span("  ")))
         return [*drawn, Row(lead, rule)]
 
     return Run(LazyRows([1, *[row.height(room, measure) + 1 for row in body]], draw))
