@@ -41,7 +41,7 @@ class OpenChats:
 
     async def save_drafts(self) -> None:
         """Before the screen closes."""
-        drafts = self.unsaved | {view.session_id: view.draft for view in self.views if view.draft_changed}
+        drafts = self.unsaved | {view.session_id: view.draft for view in self.views if view.sender.draft_changed}
         with suppress(TimeoutError):
             saving = asyncio.gather(*(self.save_draft(*draft) for draft in drafts.items() if draft[0]))
             await asyncio.wait_for(saving, _PARTING_SECONDS)

@@ -2,13 +2,11 @@
 
 from __future__ import annotations
 
-import asyncio
 from collections.abc import Awaitable, Callable
 from typing import TYPE_CHECKING, Any
 
 from textual.app import ComposeResult
 from textual.message import Message
-from textual.timer import Timer
 from textual.widget import Widget
 
 from omniscio_tui.model.catalog.kinds import Hook
@@ -21,6 +19,7 @@ from omniscio_tui.model.sessions import ASK_PROJECT, WORKING, Session
 from omniscio_tui.model.text import one_line
 from omniscio_tui.ui.cards.stack import CardStack
 from omniscio_tui.ui.chat.header import ChatHeader
+from omniscio_tui.ui.chat.sender import Creator, Opener, Sender
 from omniscio_tui.ui.chat.wording import RESUMABLE, activity, todo_lines
 from omniscio_tui.ui.composer import Composer
 from omniscio_tui.ui.extensions import load
@@ -33,7 +32,6 @@ if TYPE_CHECKING:
     from omniscio_tui.ui.cards.card import Card
     from omniscio_tui.ui.chat.queue import Queue
 
-_DRAFT_SECONDS = 0.5
 _WHAT_TO_TYPE = (" · / commands", " · @ files", " · ! shell")
 _ROOM_FOR_ALL_OF_THAT = 52
 _HEADER_ROWS, _COMPOSER_ROWS, _ROOM_FOR_A_HEADER = 3, 3, 19
@@ -58,8 +56,8 @@ class ChatView(Part):
         self,
         session_id: str = "",
         *,
-        opener: Callable[[], Awaitable[Session]] | None = None,
-        create: Callable[[str], Awaitable[Session]] | None = None,
+        opener: Opener | None = None,
+        create: Creator | None = None,
         context: Callable[[], str] | None = None,
         plain: bool = False,
         chrome: bool = True,
@@ -84,19 +82,16 @@ class ChatView(Part):
         self.transcript = Transcript(self._load_entries, self._load_detail, plain=plain, id="transcript")
         self.cards = CardStack(plain)
         self.composer = Composer(placeholder or "Message Claude", id="composer")
-        self._opener, self._create = opener, create
+        self.sender = Sender(self, opener, create)
         self._seen_on_focus, self._own_placeholder = seen_on_focus, bool(placeholder)
         self._sought = None if seq is None else (seq, highlight)
         self._blank = blank if isinstance(blank, Widget) else Label(blank or " ", classes="blank")
         self._todos, self._activity = Label(classes="todos"), Label(classes="activity")
         self._queue: Queue | None = None
         self._pending: list[PendingAction] = []
-        self._outbox: list[str] = []  # typed and sent, but not stored yet
-        self._in_turn = asyncio.Lock()
         self._hooks_run: set[Hook] = set()
-        self._draft_timer: Timer | None = None
-        self._saved_draft = self._trouble = ""
-        self._loaded = self._has_entries = self._warmed = False
+        self._trouble = ""
+        self._loaded = self._has_entries = False
         self._reload: Callable[[], None] = lambda: None
 
     @property
@@ -110,10 +105,6 @@ class ChatView(Part):
     @property
     def draft(self) -> str:
         return self.composer.text
-
-    @property
-    def draft_changed(self) -> bool:
-        return self.draft != self._saved_draft
 
     @property
     def _what_to_type(self) -> str:
@@ -131,12 +122,12 @@ class ChatView(Part):
         self.app.chats.views.append(self)
         store.listen(self, ChatEvent, self._chat_event)
         store.listen(self, SessionChanged, self._session_event)
-        store.watch(self, self._redraw, "overview")
+        store.watch(self, self.redraw, "overview")
         store.watch(self, lambda: self.call_after_refresh(self._run_hooks), "settings")
         if self.session_id:
             self._follow()
-        elif self._opener:
-            self.app.attempt(self._find_session, None)
+        else:
+            self.sender.open()
 
     def on_unmount(self) -> None:
         chats = self.app.chats
@@ -144,7 +135,7 @@ class ChatView(Part):
         if self.session_id and self.app.is_running:
             if self._loaded:
                 chats.positions[self.session_id] = self.transcript.position
-            self._save_draft()
+            self.sender.save_draft()
             self.app.attempt(chats.watch)
 
     def add_strip(self, strip: Widget) -> None:
@@ -153,9 +144,23 @@ class ChatView(Part):
 
     def send(self, text: str, *, intercept: bool = True) -> None:
         """Send a message, after any that are on their way. If it cannot be stored it goes back to the composer."""
-        self._outbox.append(text)
-        self._redraw()
-        self.app.attempt(self._send, text, self.context() if self.context else "", intercept)
+        self.sender.send(text, intercept)
+
+    def give_back(self, text: str) -> None:
+        """Return a message that was not sent to the composer, above what has been typed since."""
+        self.composer.text = "\n".join(filter(None, (text, self.draft)))
+
+    def show_latest(self) -> None:
+        if self.is_attached and self.transcript.position:
+            self.transcript.action_end()
+
+    def bind(self, session: Session) -> None:
+        self.session, self.session_id = session, session.id
+        if self.is_attached:
+            self._follow()
+            self.post_message(self.Bound())
+        else:
+            self.sender.save_draft()
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         state = state_of(self.session) if self.session else ""
@@ -193,11 +198,7 @@ class ChatView(Part):
 
     def on_composer_edited(self, message: Composer.Edited) -> None:
         message.stop()
-        if not self._draft_timer:
-            self._draft_timer = self.set_timer(_DRAFT_SECONDS, self._save_draft)
-        if self.session and not self._warmed:
-            self._warmed = True
-            self.app.attempt(self._warm)
+        self.sender.edited()
 
     def on_resize(self) -> None:
         room = self.size.height - _COMPOSER_ROWS
@@ -208,67 +209,6 @@ class ChatView(Part):
 
     def on_descendant_focus(self) -> None:
         self.mark_seen()
-
-    # Sending
-
-    async def _send(self, text: str, context: str, intercept: bool) -> None:
-        try:
-            for interceptor in self.interceptors if intercept else ():
-                if await interceptor(text):
-                    return
-            extras, self.extras = self.extras, {}
-            try:
-                await self._find_session(text)
-                async with self._in_turn:
-                    # A message typed ahead of the chat's loading is not the stored draft.
-                    message = {"id": self.session_id, "text": text, "context": context, "from_draft": self._loaded}
-                    await self.app.link.call("session.send", **message, **extras)
-            except OmniscioError:
-                self.extras = extras | self.extras
-                raise
-            self._saved_draft, self._warmed = "", False
-            self.app.chats.unsaved.pop(self.session_id, None)
-            if self.is_attached and self.transcript.position:
-                self.transcript.action_end()
-        except OmniscioError as error:
-            self.composer.text = "\n".join(filter(None, (text, self.draft)))
-            self.app.toast(f"{error.message} Your message is back in the box: send it again.", error=True)
-        finally:
-            self._outbox.remove(text)
-            self._save_draft()
-            self._redraw()
-
-    async def _find_session(self, first_message: str | None) -> None:
-        async with self._in_turn:
-            if self.session_id:
-                return
-            if self._opener:
-                self.session = await self._opener()
-            elif self._create and first_message is not None:
-                self.session = await self._create(first_message)
-            else:
-                raise OmniscioError("This chat has no session.")
-            self.session_id = self.session.id
-            if self.is_attached:
-                self._follow()
-                self.post_message(self.Bound())
-            else:
-                self._save_draft()
-
-    async def _warm(self) -> None:
-        try:
-            await self.app.link.call("chat.warm", id=self.session_id)
-        except OmniscioError:
-            return  # sending will say what is wrong
-
-    def _save_draft(self) -> None:
-        self._draft_timer = None
-        # Until the stored draft has been read, saving would replace it.
-        if self.session_id and self.draft_changed and (self._loaded or self not in self.app.chats.views):
-            self._saved_draft = self.app.chats.unsaved[self.session_id] = self.draft
-            self.app.attempt(self.app.chats.save_draft, self.session_id, self.draft)
-
-    # Following the session
 
     def _follow(self) -> None:
         self._reload = self.app.store.follow(self, self._load)
@@ -281,19 +221,15 @@ class ChatView(Part):
             chat = await self.app.link.fetch(Chat, "chat.open", id=self.session_id)
         except OmniscioError as error:
             self._trouble = error.message
-            self._redraw()
+            self.redraw()
             return
         position = self.transcript.position if self._loaded else chats.positions.get(self.session_id)
         self.transcript.show(chat.count, chat.entries, position)
-        if not self._loaded:
-            if stored := chats.unsaved.get(self.session_id, chat.draft):
-                self.composer.text = stored + self.draft
-            if self._sought:
-                self.transcript.go_to(*self._sought)
-        self._saved_draft = chat.draft
+        if self._sought and not self._loaded:
+            self.transcript.go_to(*self._sought)
         self._loaded, self._has_entries, self._trouble = True, chat.count > 0, ""
         self.session, self.state = chat.session, chat.state
-        self._save_draft()
+        self.sender.take_up(chat.draft)
         self._changed()
 
     async def _load_pending(self) -> None:
@@ -314,7 +250,7 @@ class ChatView(Part):
                 self.transcript.apply(event)
                 if not self._has_entries:
                     self._has_entries = True
-                    self._redraw()
+                    self.redraw()
             case ChatStateChanged():
                 self.state = event.state
                 self._changed()
@@ -328,7 +264,7 @@ class ChatView(Part):
             self._changed(seen=before is not None and not before.unread and before.status in (*WORKING, "needs_you"))
 
     def _changed(self, seen: bool = True) -> None:
-        self._redraw()
+        self.redraw()
         self.on_resize()  # the first resize can come before the view has its size
         self.cards.show([*self.state.requests, *self._pending])
         self.refresh_bindings()
@@ -346,12 +282,12 @@ class ChatView(Part):
                 self._hooks_run.add(hook)
                 self.app.attempt(load(hook.function), self)
 
-    def _redraw(self) -> None:
+    def redraw(self) -> None:
         if not self.is_attached:
             return
         session = self.session or self.app.store.sessions.get(self.session_id)
         self._blank.display, self.transcript.display = not self._has_entries, self._has_entries
-        lines: list[Words] = [[("› ", MUTED), one_line(text), ("  sending…", MUTED)] for text in self._outbox]
+        lines: list[Words] = [[("› ", MUTED), one_line(text), ("  sending…", MUTED)] for text in self.sender.outbox]
         if session:
             if self.header:
                 self.header.show(session)

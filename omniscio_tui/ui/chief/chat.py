@@ -97,7 +97,7 @@ class ChiefChat(ChatView):
     def on_mount(self) -> None:
         if not self.session_id:
             self.composer.text = self._quoted or self.app.chats.unsaved.pop(_UNSENT, "")
-        self.app.store.watch(self, self._redraw, "payer")
+        self.app.store.watch(self, self.redraw, "payer")
 
     def on_unmount(self) -> None:
         if not (self.session_id or self._item) and self.draft:
@@ -125,7 +125,7 @@ class ChiefChat(ChatView):
         session, payer = self.session, self.app.store.payer
         working = session is not None and session.status in WORKING
         signed_out = payer is not None and not payer.signed_in
-        on_its_way = [] if self._has_entries else self._outbox or self._awaited * working
+        on_its_way = [] if self._has_entries else self.sender.outbox or self._awaited * working
         no_model = session.payer == _NO_MODEL and not working if session else signed_out and not on_its_way
         if self._greeting.is_attached:
             self._greeting.show(on_its_way, examples=not (no_model or session))
@@ -138,7 +138,7 @@ class ChiefChat(ChatView):
             self.composer.text = "".join(self._awaited)
         self._was_working = working
         self._offer_forms(no_model, signed_out)
-        if session and session.profile != CHIEF and self._has_entries and not self._outbox:
+        if session and session.profile != CHIEF and self._has_entries and not self.sender.outbox:
             self.post_message(self.Routed())
 
     def _offer_forms(self, no_model: bool, signed_out: bool) -> None:

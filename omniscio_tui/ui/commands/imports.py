@@ -8,7 +8,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from omniscio_tui.model.history import IMPORTED, Handover, shells_config_dir
-from omniscio_tui.model.sessions import WORKING, Session
+from omniscio_tui.model.sessions import WORKING, Session, place
 from omniscio_tui.ui.commands.projects import ask_trust
 from omniscio_tui.ui.extensions import load
 
@@ -46,7 +46,7 @@ async def _is_trusted(app: Omniscio, session: Session) -> bool:
     project = app.store.projects.get(session.project_id)
     if not project or project.trusted:
         return True
-    return bool(await ask_trust(app, f"{project.host}:{project.path}" if project.host else project.path))
+    return bool(await ask_trust(app, place(project.host, project.path)))
 
 
 async def _intercept(chat: ChatView, in_turn: asyncio.Lock, text: str) -> bool:
@@ -64,7 +64,7 @@ async def _intercept(chat: ChatView, in_turn: asyncio.Lock, text: str) -> bool:
                 await app.link.call("session.send", id=fork.id, text=text, **chat.extras)
                 await app.open_session(fork.id)
                 return True
-        chat.composer.text = "\n".join(filter(None, (text, chat.draft)))
+        chat.give_back(text)
         return True
 
 
