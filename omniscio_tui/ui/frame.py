@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
-from rich.cells import cell_len
+from textual import events
 from textual.app import ComposeResult
 from textual.dom import DOMNode
 from textual.screen import Screen
@@ -12,8 +12,9 @@ from textual.widget import Widget
 
 from omniscio_tui.model.catalog import PAGES, VIEWS
 from omniscio_tui.ui.extensions import load
+from omniscio_tui.ui.key_bar import KeyBar
 from omniscio_tui.ui.kit.part import Label, Part, give_focus
-from omniscio_tui.ui.kit.words import MUTED, Span, Words, joined, plain
+from omniscio_tui.ui.kit.words import MUTED, Words, joined
 
 if TYPE_CHECKING:
     from omniscio_tui.ui.app import Omniscio
@@ -42,45 +43,10 @@ class Banner(Label):
         self.show(joined(lines, "\n"))
 
 
-class KeyBar(Part):
-    """As many of the keys that apply as fit, innermost first, and always the palette's."""
-
-    ALLOW_SELECT = False
-
-    def compose(self) -> ComposeResult:
-        self._here, self._always = Label(classes="line grow"), Label(classes="line fit")
-        yield from (self._here, self._always)
-
-    def on_mount(self) -> None:
-        self.screen.bindings_updated_signal.subscribe(self, lambda _: self._redraw())
-        self.app.store.watch(self, self.refresh_bindings, "needs_you")
-
-    def on_resize(self) -> None:
-        self._redraw()
-
-    def _redraw(self) -> None:
-        keys = self.app.keys
-        if self.app.screen is not self.screen:
-            return
-        always = joined(map(keys.hint, ("app.keys", "app.palette")[self.size.width < 100 :]), _GAP)
-        room = self.size.width - cell_len(plain(always))
-        hints: list[list[Span]] = []
-        actions = keys.available(lambda action: action.footer)
-        actions.sort(key=lambda action: action.scopes == ("app",) and 1 + (not action.id.startswith("go.")))
-        for action in actions:
-            if key := keys.working(action.id):
-                hints.append(keys.hint(action.id, key=key))
-                if (room := room - cell_len(plain(hints[-1]) + _GAP)) < 0:
-                    hints.pop()
-        self._here.show(joined(hints, _GAP) or " ")
-        self._always.show(always)
-
-
 class Frame(Screen[None]):
     DEFAULT_CSS = """
     Frame { layers: base panels toasts; overflow: hidden; }
     Banner { background: $warning 18%; padding: 0 1; max-height: 6; }
-    KeyBar { layout: horizontal; height: 1; padding: 0 1; background: $panel; }
     #body { layout: horizontal; height: 1fr; }
     .line { height: 1; text-wrap: nowrap; text-overflow: ellipsis; }
     .grow { width: 1fr; }
@@ -96,6 +62,7 @@ class Frame(Screen[None]):
     def __init__(self) -> None:
         super().__init__()
         self.body = Part(id="body")
+        self.key_bar = KeyBar(id="key-bar")
         self.view: Widget | None = None
         self.view_id = ""
         self.page: Widget | None = None  # what fills the full view's work area
@@ -103,7 +70,7 @@ class Frame(Screen[None]):
         self.panels: dict[str, Panel] = {}
 
     def compose(self) -> ComposeResult:
-        yield from (Banner(id="notices"), self.body, KeyBar(id="key-bar"))
+        yield from (Banner(id="notices"), self.body, self.key_bar)
 
     @property
     def focus_path(self) -> list[DOMNode]:
@@ -133,8 +100,8 @@ class Frame(Screen[None]):
             panel: Panel = load(f"panels.{panel_id}:build")(self.app, **arguments)
             panel.panel_id, panel.came_from = panel_id, self.focused
             self.panels[panel_id] = panel
-            panel.set_class(floats := panel.floating or self.size.width < _ROOM_FOR_A_PANEL, "floating")
-            await (self if floats else self.body).mount(panel)
+            self._place_panels(self.size.width)
+            await (self if panel.floating else self.body).mount(panel)
             self._place_toasts()
             give_focus(panel)
             return panel
@@ -155,6 +122,13 @@ class Frame(Screen[None]):
                 self.app.attempt(self.close_panel, panel_id)
         if any(place and not on(place.feature) for place in (VIEWS.get(self.view_id), PAGES.get(self.page_id))):
             self.app.attempt(self.app.open_page, "inbox")
+
+    def on_resize(self, event: events.Resize) -> None:
+        self._place_panels(event.size.width)
+
+    def _place_panels(self, width: int) -> None:
+        for panel in self.panels.values():
+            panel.set_class(panel.floating or width < _ROOM_FOR_A_PANEL, "floating")
 
     def _place_toasts(self) -> None:
         self.query_children("#toasts").set_class(bool(self.panels), "low")

@@ -31,7 +31,7 @@ def _briefly(limit: UsageLimit) -> Words:
 
 
 class PayerLabel(Label):
-    DEFAULT_CSS = "PayerLabel { max-width: 45%; }"
+    DEFAULT_CSS = "PayerLabel { max-width: 35%; }"
 
     def __init__(self) -> None:
         super().__init__(id="payer", classes="line fit")

@@ -13,6 +13,25 @@ TWO_COLUMNS = 76  # the width from which the sidebar fits beside the work area
 _NAME = ("Omniscio", KEY, "go.inbox")
 
 
+def room_in_bar(widget: Widget) -> int:
+    """The width of the bar that holds this widget, which a panel may have narrowed."""
+    return (isinstance(bar := widget.parent, Widget) and bar.size.width) or widget.app.size.width
+
+
+class _Count(Label):
+    def on_mount(self) -> None:
+        self.app.store.watch(self, self._redraw, "needs_you")
+
+    def on_resize(self) -> None:
+        self._redraw()
+
+    def _redraw(self) -> None:
+        count = self.app.store.needs_you
+        in_full = f"● {count} need{'s' * (count == 1)} you" if count else "Nothing needs you"
+        text = in_full if len(in_full) <= (self.size.width or len(in_full)) else f"● {count}" if count else "Inbox"
+        self.show((text if self.app.store.counted else " ", f"bold {AMBER}" if count else MUTED, "go.inbox"))
+
+
 class TopBar(Part):
     DEFAULT_CSS = """
     TopBar { layout: horizontal; height: 1; background: $panel; }
@@ -23,7 +42,7 @@ class TopBar(Part):
     def __init__(self) -> None:
         super().__init__(id="top-bar")
         self._name_label = Label(_NAME, classes="line fit")
-        self._count = Label(" ", id="needs-you", classes="line grow")
+        self._count = _Count(" ", id="needs-you", classes="line grow")
         self._payer = PayerLabel()
         self._added: dict[object, Widget] = {}
 
@@ -31,19 +50,12 @@ class TopBar(Part):
         yield from (self._name_label, self._count, self._payer)
 
     def on_mount(self) -> None:
-        self.app.store.watch(self, self._redraw, "needs_you")
         self.app.store.watch(self, lambda: self.call_after_refresh(self._sync_added), "settings")
 
     def on_resize(self) -> None:
         narrow = self.size.width < TWO_COLUMNS
         self._name_label.show(("≡", KEY, "go.sidebar") if narrow else _NAME)
         self._payer.redraw()
-
-    def _redraw(self) -> None:
-        count = self.app.store.needs_you
-        waiting = f"● {count} need{'s' * (count == 1)} you"
-        quiet = "Nothing needs you" if self.app.store.counted else " "
-        self._count.show((waiting, f"bold {AMBER}", "go.inbox") if count else (quiet, MUTED, "go.inbox"))
 
     async def _sync_added(self) -> None:
         """Buttons and items come and go with their features."""

@@ -30,14 +30,14 @@ class Welcome(Part):
         yield from (self._greeting, self._offers, self._caption)
 
     def on_mount(self) -> None:
-        self.app.store.watch(self, self._redraw, "payer", "settings", "overview")
+        self.app.store.watch(self, self._redraw, "payer", "settings", "overview", "needs_you")
 
     def on_row_list_moved(self) -> None:
         self._caption.show(self._offers.caption)
 
     def _redraw(self) -> None:
         started = any(session.title for session in self.app.store.sessions.values())
-        title = "All clear" if started else "Welcome to Omniscio"
+        title = "Where next?" if self.app.store.needs_you else "All clear" if started else "Welcome to Omniscio"
         self._greeting.show([(title, KEY), ("\nWhatever needs you, from any session, comes here.", MUTED)])
         self._offers.show(list(self._rows()), from_top=self._offers.cursor == 0)
         self.on_row_list_moved()

@@ -39,6 +39,7 @@ ENTRIES = (
         ("chat",),
         footer=True,
         feature=_PLAIN,
+        rank=1,
     ),
     Hook("chat", "commands.plain_speak:offer", _PLAIN),
     Target("plain-speak-toggle", "The ⇄ beside an answer flips it to plain words and back", "example", _PLAIN),

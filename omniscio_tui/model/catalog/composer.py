@@ -9,8 +9,8 @@ def _action(verb: str, label: str, help: str, *keys: str, footer: bool = False) 
 
 ENTRIES = (
     _action("send", "Send", "Send the message", "enter", footer=True),
-    _action("newline", "New line", "Start a new line", "ctrl+j", "shift+enter", "alt+enter", footer=True),
     _action("complete", "Complete", "Take the highlighted suggestion", "tab", footer=True),
+    _action("newline", "New line", "Start a new line", "ctrl+j", "shift+enter", "alt+enter", footer=True),
     _action("close_suggestions", "Close suggestions", "Close the list of suggestions", "escape"),
     _action("undo", "Undo typing", "Take back the last change to the message", "ctrl+z", "ctrl+underscore"),
     _action("redo", "Redo typing", "Put back the change that was undone", "alt+z", "ctrl+shift+z"),

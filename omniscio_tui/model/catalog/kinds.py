@@ -17,6 +17,7 @@ class Action(Struct, frozen=True):
     footer: bool = False
     feature: str = ""  # it exists only while this feature is on
     approves: bool = False  # it answers a request or a pending action, so only the owner may rebind it
+    rank: int = 0  # -1 leads the footer; 1 comes late in it, among the keys that apply everywhere
 
 
 class Page(Struct, frozen=True):
@@ -75,6 +76,7 @@ class Target(Struct, frozen=True):
     page: str = ""  # what `app.open` must show first: a page, a view or "ask"; empty for what is always on screen
     feature: str = ""
     select: str = ""  # for a page with several parts, the one to open
+    action: str = ""  # while no such widget is on show, this action's key is lit in the footer
 
 
 # In the order in which they are recommended.

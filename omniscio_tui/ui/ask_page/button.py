@@ -9,12 +9,13 @@ from omniscio_tui.model.events import SessionChanged
 from omniscio_tui.ui.extensions import load
 from omniscio_tui.ui.kit.part import Label
 from omniscio_tui.ui.kit.words import ACCENT, AMBER, KEY, MUTED
+from omniscio_tui.ui.top_bar import room_in_bar
 
 if TYPE_CHECKING:
     from omniscio_tui.ui.app import Omniscio
 
 _TOGGLE = "ask_page.toggle"
-_ROOM_FOR_A_NAME = 110
+_ROOM_FOR_A_NAME, _ROOM_FOR_A_WORD = 110, 60
 
 
 def _get_ready() -> None:
@@ -43,8 +44,9 @@ class AskPageButton(Label):
 
     def _redraw(self) -> None:
         key = (f"{self.app.keys.name(_TOGGLE)} ".lstrip(), KEY, _TOGGLE)
-        name = " Ask about this page" if self.app.size.width >= _ROOM_FOR_A_NAME else " Ask"
+        room = room_in_bar(self)
+        name = " Ask about this page" if room >= _ROOM_FOR_A_NAME else " Ask" if room >= _ROOM_FOR_A_WORD else ""
         if self._waits:
-            self.show([key, (f"◆{name} is waiting", f"bold {AMBER}", _TOGGLE)])
+            self.show([key, (f"◆{name and f'{name} is waiting'}", f"bold {AMBER}", _TOGGLE)])
         else:
             self.show([key, ("✦", ACCENT, _TOGGLE), (name, MUTED, _TOGGLE)])

@@ -20,7 +20,7 @@ class PageContext(Part):
     DEFAULT_CSS = """
     PageContext { height: auto; }
     PageContext > Label { padding: 0 1; }
-    PageContext > Document { height: 1fr; background: $panel; }
+    PageContext > Document { height: 1fr; padding-left: 1; background: $panel; }
     """
 
     def __init__(self, chat: ChatView) -> None:

@@ -21,6 +21,7 @@ EXAMPLES = (
     "Save a note: the spare key is with Jo",
     "What can you do for me?",
 )
+_WAY_THERE = ("  shift+tab, or click", MUTED)
 _BY_HAND = {"add.reminder": "Set a reminder", "add.task": "Add a task", "add.note": "Save a note"}
 _ROOM_TO_CENTRE = 20  # rows; with fewer, a tour's words would fit neither above the examples nor below
 _NO_MODEL = "No model"  # the payer of a chat whose last reply came from no model
@@ -41,12 +42,13 @@ class Greeting(Part):
     def __init__(self, words: Words, examples: tuple[str, ...]) -> None:
         super().__init__()
         self._words, self._label = words, Label(words)
+        self._offer = Label([("\nTry asking…", "bold"), _WAY_THERE])
         self.examples = RowList[str](menu=False, id="chief-examples")
         self.examples.show([Row(each, [[("› ", ACCENT), each]], each) for each in examples])
         self.examples.is_shown_elsewhere = lambda row: False  # type: ignore[method-assign]
 
     def compose(self) -> ComposeResult:
-        yield from (self._label, self.examples)
+        yield from (self._label, self._offer, self.examples)
 
     def on_resize(self) -> None:
         self.set_class(self.outer_size.height < _ROOM_TO_CENTRE, "short")
@@ -55,7 +57,7 @@ class Greeting(Part):
         """A first message shows here at once, until the transcript has it."""
         self._label.show(joined(([("┃ ", ACCENT), one_line(text, 2000)] for text in sent), "\n") or self._words)
         self.set_class(bool(sent), "sent")
-        self.examples.display = examples and bool(self.examples.rows) and not sent
+        self._offer.display = self.examples.display = examples and bool(self.examples.rows) and not sent
 
 
 class ChiefChat(ChatView):
@@ -71,8 +73,8 @@ class ChiefChat(ChatView):
             )
             self._greeting = Greeting([("What shall I do with this?", KEY), (about, MUTED)], ())
         else:
-            about = "\nJust say what you need. I always ask before I change anything.\n\n"
-            self._greeting = Greeting([("How can I help?", KEY), (about, MUTED), ("Try asking…", "bold")], EXAMPLES)
+            about = "\nJust say what you need. I always ask before I change anything."
+            self._greeting = Greeting([("How can I help?", KEY), (about, MUTED)], EXAMPLES)
         super().__init__(
             session_id,
             create=self._begin,
@@ -148,7 +150,7 @@ class ChiefChat(ChatView):
         if no_model:
             sign_in = [("! ", AMBER) if signed_out else ("→ ", ACCENT), ("Sign in to Claude", "bold")]
             rows = [Row(action, [[("→ ", ACCENT), label]], action) for action, label in _BY_HAND.items()]
-            self._by_hand.show([Row("app.sign_in", [sign_in, ("shift+tab, or click", MUTED)], "app.sign_in"), *rows])  # type: ignore[list-item]
+            self._by_hand.show([Row("app.sign_in", [sign_in, _WAY_THERE], "app.sign_in"), *rows])  # type: ignore[list-item]
 
     @property
     def request(self) -> str:

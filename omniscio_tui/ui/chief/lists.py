@@ -91,7 +91,7 @@ class ChatList(RowList[Session]):
     async def _load(self) -> None:
         query = self.search.value[:QUERY_LIMIT]
         chats = await self.app.link.fetch(list[Session], "chief.chats", q=query)
-        self.empty = "No chat has those words." if query else "No chats yet."
+        self.empty = "No chat has those words." if query else ["No chats yet. ", *self.app.keys.hint("chief.new")]
         zone = self.app.store.time_zone
         self.show(
             [

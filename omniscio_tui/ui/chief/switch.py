@@ -3,6 +3,7 @@
 from omniscio_tui.model.chief import CHIEF, NAME
 from omniscio_tui.ui.kit.part import Label
 from omniscio_tui.ui.kit.words import KEY, MUTED, Span
+from omniscio_tui.ui.top_bar import TWO_COLUMNS, room_in_bar
 
 _ACTION = "chief.switch"
 _ROOM_FOR_THE_NAME = 100
@@ -18,9 +19,13 @@ class ViewSwitch(Label):
 
     def redraw(self) -> None:
         in_chief = self.app.frame.view_id == CHIEF
-        name = NAME if in_chief or self.app.size.width >= _ROOM_FOR_THE_NAME else "Chief"
+        key, room = (f"{self.app.keys.name(_ACTION)} ", KEY, _ACTION), room_in_bar(self)
+        if room < TWO_COLUMNS and not in_chief:  # the Needs You count comes first
+            self.show([key, ("⇄", MUTED, _ACTION)])
+            return
+        name = NAME if in_chief or room >= _ROOM_FOR_THE_NAME else "Chief"
         sides: list[Span] = [
             (text, "bold underline" if is_here else MUTED, _ACTION)
             for text, is_here in (("Full", not in_chief), (name, in_chief))
         ]
-        self.show([(f"{self.app.keys.name(_ACTION)} ", KEY, _ACTION), sides[0], (" ⇄ ", MUTED, _ACTION), sides[1]])
+        self.show([key, sides[0], (" ⇄ ", MUTED, _ACTION), sides[1]])

@@ -15,7 +15,7 @@ from omniscio_tui.ui.kit.part import give_focus
 from omniscio_tui.ui.kit.picker import choose, pick
 from omniscio_tui.ui.kit.rows import Row
 from omniscio_tui.ui.kit.times import short_time
-from omniscio_tui.ui.kit.words import AMBER, MUTED, Words, joined
+from omniscio_tui.ui.kit.words import BULLET, MUTED, Words, joined
 
 if TYPE_CHECKING:
     from omniscio_tui.ui.app import Omniscio
@@ -61,7 +61,7 @@ def _consequences(plan: RewindPlan, way: str, folder: str) -> Words:
     if way == "conversation":
         parts.append(("Files stay as they are. " + plan.why_no_files, MUTED))
     else:
-        names: list[Words] = [[("• ", AMBER), visible(path.removeprefix(f"{folder}/"))] for path in plan.files]
+        names: list[Words] = [[BULLET, visible(path.removeprefix(f"{folder}/"))] for path in plan.files]
         warning = "These files are overwritten, or deleted if they are new. Your own edits to them are lost too:"
         parts += [joined([warning, *names], "\n"), ("What shell commands changed is not undone.", MUTED)]
     return joined(parts, "\n\n")
@@ -76,7 +76,7 @@ async def _rewind_to(app: Omniscio, seq: int, text: str) -> None:
         "both": files and f"Rewind the conversation and {files}",
         "conversation": "Rewind the conversation only",
         "files": files and f"Restore {files} only",
-        "fork": can_fork(app) and "Fork from there, and keep this session as it is",
+        "fork": can_fork(app) and "Fork from there, keeping this session",
     }
     title = f"Before “{one_line(text, 40)}”"
     way = await choose(app, title, {key: str(label) for key, label in ways.items() if label})

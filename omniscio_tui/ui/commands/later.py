@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 async def _ask(app: Omniscio, session_id: str, text: str) -> When | None:
     async with keys_held(app):  # a time that is typed ahead belongs in the dialog
         reset = await app.link.call("usage.next_reset", session_id=session_id)
-    presets = {"When my usage limit resets": reset or "no limit reported yet"}
+    presets = {"When my usage limit resets": reset or "not known yet"}
     when: When | None = await load("kit.when:ask_when")(
         app, "Send Later", one_line(text), accept="Schedule", presets=presets
     )
@@ -50,6 +50,10 @@ async def send(app: Omniscio) -> None:
         raise
     await app.chats.save_draft(chat.session_id, chat.draft)  # an earlier save may still have been on its way
     app.toast(f"Will be sent {when.words}.")
+
+
+def can_reschedule(app: Omniscio) -> bool:
+    return isinstance(getattr(app.focused, "value", None), QueuedMessage)
 
 
 async def reschedule(app: Omniscio) -> None:

@@ -8,11 +8,12 @@ from msgspec import Struct
 from textual import events
 from textual.app import RenderResult
 from textual.content import Content
+from textual.geometry import Size
 from textual.renderables.blank import Blank
 from textual.widget import Widget
 
 from omniscio_tui.model.inbox import InboxRow
-from omniscio_tui.ui.kit.words import Words, content
+from omniscio_tui.ui.kit.words import Words, content, wrapped
 
 if TYPE_CHECKING:
     from omniscio_tui.ui.app import Omniscio
@@ -70,16 +71,38 @@ class Label(Part):
         self.auto_links = False
         self.words = words
         self._content = content(words)
+        self._wrapped = 0, self._content
         self.display = bool(self._content)
 
     def show(self, words: Words) -> None:
         if words != self.words:
             self.words, self._content = words, content(words)
+            self._wrapped = 0, self._content
             self.display = bool(self._content)
             self.refresh(layout=not (self.has_class("line") and not self.has_class("fit")))
 
+    def get_content_height(self, container: Size, viewport: Size, width: int) -> int:
+        return (
+            self._at(width).get_height(
+                {"text_wrap": self.styles.text_wrap, "text_overflow": self.styles.text_overflow}, width
+            )
+            if width
+            else 0
+        )
+
     def render(self) -> Content:
-        return self._content
+        return self._at(self.size.width)
+
+    def on_resize(self) -> None:
+        if self._at(self.size.width) != self._render():
+            self.refresh()
+
+    def _at(self, width: int) -> Content:
+        if self.styles.text_wrap == "nowrap" or self.styles.is_auto_width or self._content.cell_length <= width:
+            return self._content
+        if self._wrapped[0] != width:
+            self._wrapped = width, wrapped(self.words, width)
+        return self._wrapped[1]
 
     def on_click(self, event: events.Click) -> None:
         if action := event.style.meta.get("action"):

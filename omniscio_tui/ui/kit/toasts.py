@@ -19,7 +19,7 @@ _MOST = 3
 
 class Toasts(Part):
     DEFAULT_CSS = """
-    Toasts { layer: toasts; dock: right; width: 46; max-width: 100%; height: auto; offset-y: 1; }
+    Toasts { layer: toasts; dock: right; width: 56; max-width: 100%; height: auto; offset-y: 1; }
     Toasts.low { dock: bottom; width: 100%; offset-y: 0; }
     Toasts.low > Notice, Toasts.low > Notice.error { border: none; background: $primary-muted; }
     """

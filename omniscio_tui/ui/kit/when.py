@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from omniscio_tui.ui.app import Omniscio
 
 PRESETS = ("In 30 minutes", "In 1 hour", "In 3 hours", "This evening", "Tomorrow morning", "Next week")
+_ROOM_FOR_FULL_TIMES = 64
 
 
 class _WhenDialog(Dialog[When]):
@@ -46,6 +47,18 @@ class _WhenDialog(Dialog[When]):
         self._list.show(self._rows())
         yield from (Label(self._about, id="when-about", classes="line"), self._box, self._list, self._reading)
 
+    def on_resize(self) -> None:
+        self._list.show(self._rows())
+        self._box.placeholder = EXAMPLES.partition(" or ")[0] if self._is_narrow else EXAMPLES
+        super().on_resize()
+
+    @property
+    def _is_narrow(self) -> bool:
+        return self.app.size.width < _ROOM_FOR_FULL_TIMES
+
+    def _words(self, when: When) -> str:
+        return times.short_time(when.at, self.app.store.time_zone) if self._is_narrow else when.words
+
     def _rows(self) -> list[Row[When]]:
         now, zone = times.now(), times.zone(self.app.store.time_zone)
         offered: dict[str, When | str] = {}
@@ -55,7 +68,7 @@ class _WhenDialog(Dialog[When]):
         for label, at in self._presets.items():
             offered[label] = at if isinstance(at, str) else When(at, in_words(at, now, zone))
         return [
-            Row(label, [label, (when.words, MUTED)], when)
+            Row(label, [label, (self._words(when), MUTED)], when)
             if isinstance(when, When)
             else Row(label, [(label, MUTED), (when, MUTED)])
             for label, when in offered.items()

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from rich._wrap import divide_line
 from textual.content import Content
 from textual.content import Span as ContentSpan
 from textual.style import Style
@@ -18,6 +19,8 @@ KEY = "bold $text-primary"
 AMBER = "$text-warning"
 GOOD = "$text-success"
 BAD = "$text-error"
+BULLET = ("• ", AMBER)
+_LONGEST_BUTTON = 32
 
 
 def pieces(words: Words) -> list[tuple[str, str, str]]:
@@ -47,3 +50,15 @@ def content(words: Words) -> Content:
         start, whole = len(whole), whole + text.expandtabs(4)
         spans += [ContentSpan(start, len(whole), each) for each in (style, action and clickable(action)) if each]
     return Content(whole, spans)
+
+
+def wrapped(words: Words, width: int) -> Content:
+    """`content` for this width, in which no line break parts a key from its label, or a bullet from its text."""
+    whole, glued = content(words), ""
+    for text, _, action in pieces(words):
+        is_one_word = text == BULLET[0] or (action and len(text) <= _LONGEST_BUTTON)
+        glued += text.expandtabs(4).replace(" ", "_" if is_one_word else " ")
+    if glued == whole.plain or not width:
+        return whole
+    lines = zip(whole.split(allow_blank=True), glued.split("\n"), strict=False)
+    return Content("\n").join(row.rstrip() for line, mask in lines for row in line.divide(divide_line(mask, width)))

@@ -10,7 +10,7 @@ from textual.geometry import Region
 
 from omniscio_tui.ui.keys import Keys
 from omniscio_tui.ui.kit.part import Label
-from omniscio_tui.ui.kit.words import ACCENT, KEY, MUTED, Span, Words, content, joined, plain
+from omniscio_tui.ui.kit.words import ACCENT, KEY, MUTED, Span, Words, joined, plain, wrapped
 
 _ACTION = re.compile(r"\{(\w+\.\w+)\}")
 _MOST_DOTS = 10
@@ -51,7 +51,8 @@ class Tooltip(Label):
 
     def height_at(self, width: int) -> int:
         """With its border."""
-        return content(self._words(width)).get_height({}, max(width - _SIDES, 1)) + _ENDS
+        inside = max(width - _SIDES, 1)
+        return wrapped(self._words(width), inside).get_height({}, inside) + _ENDS
 
     def put(self, box: Region) -> None:
         self.show(self._words(box.width))
@@ -64,10 +65,5 @@ class Tooltip(Label):
         dots: list[Span] = [("●" * (index + 1), ACCENT), ("○" * (count - index - 1) + " ", MUTED)]
         if 1 < count <= _MOST_DOTS and cell_len(self._title + plain(dots + place)) + 2 <= width:
             place = dots + place
-        rows: list[Words] = []
-        for button in self._buttons:  # wrapped by hand, so that a key stays with its label
-            if rows and cell_len(plain(longer := joined([rows[-1], button], "   "))) <= width:
-                rows[-1] = longer
-            else:
-                rows.append(button)
-        return joined([_spread((self._title, "bold"), place, width), self._body, joined(rows, "\n")], "\n\n")
+        heading = _spread((self._title, "bold"), place, width)
+        return joined([heading, self._body, joined(self._buttons, "  ")], "\n\n")

@@ -70,6 +70,7 @@ class ChiefView(Part):
     def on_resize(self) -> None:
         self._menu_is_open = self.column in self.app.frame.focus_path
         self._arrange()
+        self.refresh_bindings()
 
     def on_row_list_chosen(self, message: RowList.Chosen) -> None:
         if isinstance(item := message.row.value, Session):

@@ -65,6 +65,7 @@ class FullView(Part):
     def on_resize(self) -> None:
         self._wants_sidebar = self.sidebar.has_focus
         self._arrange()
+        self.refresh_bindings()
 
     def _arrange(self) -> None:
         narrow = (self.size.width or self.app.size.width) < TWO_COLUMNS
