@@ -180,7 +180,7 @@ async def test_a_first_message_shows_at_once_and_a_failed_start_keeps_it(chief, 
         while not ("┃ Hello there" in chief.text and "Thinking…" in chief.text):
             await chief.app.stirred.wait()
     seen.set()
-    await chief.sees("Your message is back", "Try asking…")
+    await chief.sees("What you wrote", "Try asking…")
     assert chief.app.current_chat.draft == "Hello there"
 
 
@@ -212,6 +212,7 @@ async def test_with_no_model_it_keeps_the_words_and_offers_forms(picture, chief,
     del environment["ANTHROPIC_API_KEY"]
     await service.restart()
     await chief.sees("Sign in to Claude")
+    assert "Try asking" not in chief.text
     await chief.submit("call the vet")
     await chief.sees("You are not signed in", "Set a reminder")
     await chief.until(lambda: chief.app.current_chat.draft == "call the vet")

@@ -68,7 +68,11 @@ async def test_messages_queue_while_claude_works_and_escape_interrupts(service, 
     screen = await open_screen(session.id)
     await screen.sees("A long answer", "Working…")
     await screen.submit("then this")
-    await screen.sees("↳ then this")
+    await screen.sees("↳ then this", "shift+tab edits the queue")
+    await screen.press("shift+tab")
+    await screen.sees("ctrl+c to stop")
+    await screen.press("escape")  # from the queue it only goes back
+    await screen.sees("esc to stop", "↳ then this")
     await screen.press("shift+tab", "e", "end")
     await screen.type(" too")
     await screen.press("ctrl+s")
@@ -108,7 +112,7 @@ async def test_the_to_do_strip_follows_claude_and_goes_when_all_is_done(service,
     tasks = [call("TaskCreate", subject=subject, description="A step") for subject in ("Dig [/]", "Sow")]
     model.script.extend([*tasks, finish("1"), say("Half way"), finish("2"), say("All done")])
     screen = await open_screen((await service.call("session.new", project=project.id, prompt="go")).id)
-    await screen.sees("Half way", "To do · 1 of 2 done", "✓ Dig [/]", "○ Sow")
+    await screen.sees("Half way", "To do · 1 of 2 done  ○ Sow")
     await screen.submit("go on")
     await screen.sees("All done")
     assert "To do ·" not in screen.text
@@ -164,7 +168,8 @@ async def test_the_view_holds_still_while_streaming_and_switching(service, proje
 async def test_one_key_resumes_after_a_failure(service, project, model, open_screen):
     model.default = Failure(400, "the request was bad")
     screen = await open_screen((await service.converse(project, "go")).id)
-    await screen.sees("Failed", "F7 Resume")
+    await screen.sees("Failed  F7 Resume")
+    assert screen.text.count("the request was bad") == 1
     model.default = say("Better now")
     await screen.press("f7")
     await screen.sees("Better now")
@@ -173,7 +178,7 @@ async def test_one_key_resumes_after_a_failure(service, project, model, open_scr
 async def test_a_message_that_cannot_be_stored_comes_back(open_screen):
     screen = await open_screen("no-such-session")
     await screen.submit("precious words")
-    await screen.sees("send it again")
+    await screen.sees("What you wrote")
     assert screen.app.current_chat.draft == "precious words"
 
 
@@ -230,5 +235,5 @@ async def test_the_place_in_a_chat_is_kept_while_away(service, project, model, o
 def test_the_to_do_list_shows_the_steps_around_the_one_in_hand():
     statuses = ["completed"] * 3 + ["in_progress"] + ["pending"] * 4
     todos = [Todo(f"step\n{n}", status) for n, status in enumerate(statuses)]
-    assert plain(todo_lines(todos)) == "To do · 3 of 8 done\n✓ step 2\n▸ step 3\n○ step 4\n○ step 5"
-    assert not todo_lines(todos[:3])
+    assert plain(todo_lines(todos, at_work=True)) == "To do · 3 of 8 done\n✓ step 2\n▸ step 3\n○ step 4\n○ step 5"
+    assert not todo_lines(todos[:3], at_work=True)

@@ -29,6 +29,7 @@ async def test_a_projects_skills_are_offered_and_run(service, blank, folder, mod
     (skill / "SKILL.md").write_text("---\nname: prune\ndescription: Cut back\n---\nSHEARS")
     offered = {each.name: each.description for each in await service.call("compose.commands", id=blank.id)}
     assert offered["prune"].startswith("Cut back") and "compact" in offered
+    assert not [name for name, about in offered.items() if about.startswith("(removed)")]
     await service.reply(blank.id, "/prune")
     assert "SHEARS" in model.requests[-1].text()
 

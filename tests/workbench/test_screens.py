@@ -50,7 +50,10 @@ async def test_commands_and_files_are_completed(camera, git, service, blank, ope
     (folder / "seed list.txt").write_text("KALE")
     screen = await open_chat(blank)
     await screen.type("/re")
-    await screen.sees("/rename")
+    await screen.sees("/rename", "1 of ")
+    await screen.press("ctrl+u")
+    await screen.type("/logi")  # what the CLI says to run when it is not signed in
+    await screen.sees("own sign-in")
     await screen.press("ctrl+u")
     await screen.type("Read @t")
     await screen.sees("seed list.txt", "plants.txt")
@@ -69,6 +72,10 @@ async def test_a_fresh_chat_teaches_what_can_be_typed_and_pressed(blank, open_ch
     screen = await open_chat(blank)
     await screen.resize(80, 24)
     await screen.sees("/ commands · @ files · ! shell", "F8 Options", "Send Later")
+    await screen.resize(50, 24)
+    assert "@ files  " in screen.text_of("#composer")
+    await screen.press("ctrl+r")
+    await screen.sees("no prompts yet")
     await screen.click("Attach a file")
     await screen.sees("The path of a PNG")
     await screen.press("escape")
@@ -191,6 +198,11 @@ async def test_a_shell_command_shows_its_output_and_can_be_stopped(camera, blank
     await screen.press("ctrl+c")
     await screen.sees("Stopped.")
     await screen.sees_no("Running")
+    await screen.submit("!seq 100")
+    await screen.sees("│ 100")
+    await screen.press("pageup")
+    await screen.submit("!echo do''wn")
+    await screen.sees("│ down")
     assert model.requests == []
 
 

@@ -61,7 +61,7 @@ class Offers(Feature):
         return [
             SlashCommand(each["name"], each.get("description", ""), str(each.get("argumentHint", "")))
             for each in offered
-            if not each["name"].startswith("_")
+            if not (each["name"].startswith("_") or each.get("description", "").startswith("(removed)"))
         ]
 
     @operation("compose.files", Kind.OWNER, outside=True)

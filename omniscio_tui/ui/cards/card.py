@@ -62,7 +62,7 @@ class Card(Part):
         by_explanation: dict[str, list[Words]] = {}
         for verb, (label, more) in self.answers().items():
             action = f"card.{verb}"
-            button = joined([(self.app.keys.name(action), KEY, action), (label, "", action)], " ")
+            button = joined([(self.app.keys.name(action), KEY, action), (label, "", action)], (" ", "", action))
             by_explanation.setdefault(more, []).append(button)
         lines = (line for more, buttons in by_explanation.items() for line in (joined(buttons, "   "), (more, MUTED)))
         self.buttons.show(joined(lines, "\n"))

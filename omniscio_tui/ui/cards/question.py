@@ -16,6 +16,10 @@ from omniscio_tui.ui.kit.words import ACCENT, KEY, MUTED, joined
 _OTHER, _DONE = "other", "done"
 
 
+class _Options(RowList[str]):
+    key_labels = {"list.choose": "Choose"}
+
+
 class QuestionCard(Card):
     def __init__(self, request: Request, plain: bool) -> None:
         super().__init__(request.id, "A question for you")
@@ -23,7 +27,7 @@ class QuestionCard(Card):
         self._given: list[str] = []
         self._ticked: list[str] = []
         self._asked, self._explained = Label(), Label()
-        self._options = RowList[str](menu=False)
+        self._options = _Options(menu=False)
         self._options.chosen = lambda row: self.app.attempt(self._choose, row)  # type: ignore[method-assign]
 
     @property

@@ -19,6 +19,7 @@ _PLAIN_TITLES = {"Read": "Open a file of yours", "Grep": "Search your files", "G
 _FIELD_NAME = re.compile(r"^(?:file_path|path|url|query|pattern|prompt): ", re.MULTILINE)
 _FILE_NAME = re.compile(r"^\+\+\+ (.+)", re.MULTILINE)
 _TITLE_MARGIN = 4
+_RULES_ON_OWN_LINES = 3
 
 
 class RequestCard(Card):
@@ -66,7 +67,8 @@ class RequestCard(Card):
             "reason": ("Deny and say why", ""),
         }
         # The session's rules allow the same, and only spell the project's folder out.
-        allowed = visible("; ".join(" · ".join(filter(None, (rule, in_words(rule)))) for rule in request.rules))
+        between = "\n" if len(request.rules) <= _RULES_ON_OWN_LINES else "; "
+        allowed = between.join(visible(" · ".join(filter(None, (rule, in_words(rule))))) for rule in request.rules)
         if request.session_rules:
             answers["session"] = "For this session", allowed
         if request.rules:

@@ -14,12 +14,19 @@ class ChatHeader(Part):
 
     def __init__(self) -> None:
         super().__init__(id="chat-header")
+        self._session: Session | None = None
         self.words: tuple[Words, ...] = ("",) * 4
 
     def show(self, session: Session) -> None:
-        if (words := header(session, self.app.store.projects.get(session.project_id))) != self.words:
+        self._session = session
+        words = header(session, self.app.store.projects.get(session.project_id), self.size.width)
+        if words != self.words:
             self.words = words
             self.refresh()
+
+    def on_resize(self) -> None:
+        if self._session:
+            self.show(self._session)
 
     def render_line(self, y: int) -> Strip:
         return to_strip(self, lay_out(self.words[2 * y : 2 * y + 2], (), self.size.width), self.visual_style)

@@ -87,7 +87,7 @@ class Sender:
             chat.show_latest()
         except OmniscioError as error:
             chat.give_back(text)
-            self._app.toast(f"{error.message} Your message is back in the box: send it again.", error=True)
+            self._app.toast(f"{error.message} What you wrote is back in the box.", error=True)
         finally:
             self.outbox.remove(text)
             self.save_draft()

@@ -10,17 +10,17 @@ from textual.message import Message
 from textual.widget import Widget
 
 from omniscio_tui.model.catalog.kinds import Hook
-from omniscio_tui.model.chat import Chat, ChatState, Entry, EntryDetail
+from omniscio_tui.model.chat import Chat, ChatState, Entry, EntryDetail, QueuedMessage
 from omniscio_tui.model.chief import CHIEF
 from omniscio_tui.model.errors import OmniscioError
 from omniscio_tui.model.events import ChatEvent, ChatReset, ChatStateChanged, EntryChanged, SessionChanged, TextAdded
 from omniscio_tui.model.inbox import PendingAction
-from omniscio_tui.model.sessions import ASK_PROJECT, WORKING, Session
+from omniscio_tui.model.sessions import WORKING, Session
 from omniscio_tui.model.text import one_line
 from omniscio_tui.ui.cards.stack import CardStack
 from omniscio_tui.ui.chat.header import ChatHeader
 from omniscio_tui.ui.chat.sender import Creator, Opener, Sender
-from omniscio_tui.ui.chat.wording import RESUMABLE, activity, todo_lines
+from omniscio_tui.ui.chat.wording import RESUMABLE, activity, placeholder, todo_lines
 from omniscio_tui.ui.composer import Composer
 from omniscio_tui.ui.extensions import load
 from omniscio_tui.ui.kit.part import Label, Part, Selected, give_focus
@@ -32,8 +32,6 @@ if TYPE_CHECKING:
     from omniscio_tui.ui.cards.card import Card
     from omniscio_tui.ui.chat.queue import Queue
 
-_WHAT_TO_TYPE = (" · / commands", " · @ files", " · ! shell")
-_ROOM_FOR_ALL_OF_THAT = 52
 _HEADER_ROWS, _COMPOSER_ROWS, _ROOM_FOR_A_HEADER = 3, 3, 19
 
 
@@ -44,8 +42,10 @@ class ChatView(Part):
     ChatView { height: 1fr; }
     ChatView > Label { padding: 0 2; }
     ChatView > .blank { height: 1fr; content-align: center middle; text-align: center; }
-    ChatView > .todos { text-wrap: nowrap; text-overflow: ellipsis; }
+    ChatView > .todos { margin-top: 1; text-wrap: nowrap; text-overflow: ellipsis; }
     ChatView > .activity { max-height: 5; }
+    ChatView > Composer { dock: bottom; }
+    ChatView.asking > Composer:blur { max-height: 3; }
     """
     scope = "chat"
 
@@ -86,6 +86,7 @@ class ChatView(Part):
         self._seen_on_focus, self._own_placeholder = seen_on_focus, bool(placeholder)
         self._sought = None if seq is None else (seq, highlight)
         self._blank = blank if isinstance(blank, Widget) else Label(blank or " ", classes="blank")
+        self._blank.add_class("for-transcript")
         self._todos, self._activity = Label(classes="todos"), Label(classes="activity")
         self._queue: Queue | None = None
         self._pending: list[PendingAction] = []
@@ -107,8 +108,9 @@ class ChatView(Part):
         return self.composer.text
 
     @property
-    def _what_to_type(self) -> str:
-        return "".join(_WHAT_TO_TYPE[: 3 if self.app.size.width >= _ROOM_FOR_ALL_OF_THAT else 2])
+    def _is_looking_around(self) -> bool:
+        """Whether the focus is somewhere from which Esc goes back to the composer."""
+        return self in self.app.frame.focus_path and not self.composer.has_focus and self.composer.display
 
     def selected_items(self) -> Selected:
         return Selected([self.session_id] if self.session_id else [], self.session.project_id if self.session else "")
@@ -166,7 +168,7 @@ class ChatView(Part):
         state = state_of(self.session) if self.session else ""
         working = state in (*WORKING, "stalled")
         return {
-            "interrupt": working and not self.state.requests,
+            "interrupt": working and not (self.state.requests or self._is_looking_around),
             "stop": (working or bool(self.state.requests)) and not self.screen.selections,
             "resume": state in RESUMABLE,
         }.get(action, True)
@@ -186,10 +188,9 @@ class ChatView(Part):
         self.transcript.page(1)
 
     def go_back(self) -> bool:
-        if self.composer.has_focus or not self.composer.display or self._seen_on_focus:
-            return False
-        give_focus(self.composer)
-        return True
+        if goes := self._is_looking_around and not self._seen_on_focus:
+            give_focus(self.composer)
+        return goes
 
     def on_composer_submitted(self, message: Composer.Submitted) -> None:
         message.stop()
@@ -209,6 +210,8 @@ class ChatView(Part):
 
     def on_descendant_focus(self) -> None:
         self.mark_seen()
+        if self.session and self.session.status in WORKING:
+            self.redraw()  # the key that stops Claude depends on the focus
 
     def _follow(self) -> None:
         self._reload = self.app.store.follow(self, self._load)
@@ -267,6 +270,7 @@ class ChatView(Part):
         self.redraw()
         self.on_resize()  # the first resize can come before the view has its size
         self.cards.show([*self.state.requests, *self._pending])
+        self.set_class(bool(self.state.requests or self._pending), "asking")
         self.refresh_bindings()
         if seen:
             self.mark_seen()
@@ -291,20 +295,24 @@ class ChatView(Part):
         if session:
             if self.header:
                 self.header.show(session)
-            if session.project_id == ASK_PROJECT and not self._own_placeholder:
-                self.composer.placeholder = "Ask anything about Omniscio"
-            elif session.profile == "project" and not self._own_placeholder:
-                self.composer.placeholder = "Message Claude" + ("" if session.title else self._what_to_type)
-            lines.append(activity(session, self.state, self.app.keys, self.plain))
+            if not self._own_placeholder:
+                self.composer.placeholder = placeholder(session, has_queue=bool(self._waiting))
+            stop = "chat.stop" if self._is_looking_around else "chat.interrupt"
+            said = [entry.text for entry in self.transcript.recent(1)]
+            lines.append(activity(session, self.state, self.app.keys, self.plain, stop, said))
         self._activity.show(joined([*lines, self._trouble], "\n"))
-        self._todos.show("" if self.plain or self.state.requests else todo_lines(self.state.todos))
+        at_work = session is not None and session.status in WORKING
+        self._todos.show("" if self.plain or self.state.requests else todo_lines(self.state.todos, at_work))
         self._show_queue()
         for observer in self.observers:
             observer()
 
+    @property
+    def _waiting(self) -> list[QueuedMessage]:
+        return [message for message in self.state.queued if not message.shown]
+
     def _show_queue(self) -> None:
-        waiting = [message for message in self.state.queued if not message.shown]
-        if waiting and not self._queue:
+        if (waiting := self._waiting) and not self._queue:
             self._queue = load("chat.queue:Queue")()
             self.mount(self._queue, before=self._activity)
         if self._queue:

@@ -29,9 +29,10 @@ async def history(app: Omniscio) -> None:
     if chat := app.current_chat:
         async with app.moving:  # what is typed next belongs to the search
             earlier = await app.link.fetch(list[str], "compose.history", id=chat.session_id, everywhere=True)
-        if text := await pick(
-            app, "Your earlier prompts", [Row(text, [one_line(text, 400)], text) for text in earlier]
-        ):
+        rows = [Row(text, [one_line(text, 400)], text) for text in earlier]
+        if not rows:
+            app.toast("You have sent no prompts yet.")
+        elif text := await pick(app, "Your earlier prompts", rows):
             chat.composer.insert(text)
 
 

@@ -23,6 +23,15 @@ class Suggestions:
         self.top = 0
         self.height = min(len(items), _SHOWN)
 
+    @property
+    def label_width(self) -> int:
+        """Of the longest label on show, so that what is said about each starts in one column."""
+        return max(len(item.label or item.text) for item in self.items[self.top : self.top + self.height])
+
+    @property
+    def position(self) -> str:
+        return f"{self.index + 1} of {len(self.items)}" if len(self.items) > self.height else ""
+
     def step(self, by: int) -> None:
         self.index = (self.index + by) % len(self.items)
         self.top = max(min(self.top, self.index), self.index - self.height + 1)

@@ -2,6 +2,7 @@
 
 from itertools import pairwise
 
+from rich.cells import cell_len, set_cell_size
 from rich.segment import Segment
 from rich.style import Style
 from textual.geometry import Offset, Size
@@ -12,8 +13,11 @@ from omniscio_tui.ui.composer.draft import FOLD, Draft
 from omniscio_tui.ui.composer.suggestions import Suggestions
 from omniscio_tui.ui.composer.wrapping import Wrapping
 from omniscio_tui.ui.terminal.editor import Editor
+from omniscio_tui.ui.transcript.cells import shorten, shorten_path
 
 _MAX_ROWS = 8
+_DOT = " · "
+_AROUND_A_LABEL = 3
 _CURSOR = Style(reverse=True)
 
 
@@ -86,7 +90,7 @@ class DraftView(Editor):
         _, row = self._wrapping.place(self._draft.cursor)
         shown, total = max(1, height - self._suggestions.height), len(self._wrapping.rows)
         self._top = max(0, min(self._top, row, total - shown), row - shown + 1)
-        position = f"{row + 1}/{total}" if total > shown else None
+        position = self._suggestions.position or (f"{row + 1}/{total}" if total > shown else None)
         if position != self.border_subtitle:
             self.border_subtitle = position
 
@@ -124,15 +128,19 @@ class DraftView(Editor):
 
     def _hint(self, has_cursor: bool) -> list[Segment]:
         cursor = Segment(" ", self._look() + _CURSOR if has_cursor else self._look())
-        return [cursor, Segment(one_line(self._placeholder), self._look("hint"))]
+        hint = one_line(self._placeholder)
+        while cell_len(hint) >= self._width and _DOT in hint:  # its tips go whole, the last first
+            hint = hint.rpartition(_DOT)[0]
+        return [cursor, Segment(shorten(hint, self._width - 1), self._look("hint"))]
 
     def _suggestion(self, index: int) -> list[Segment]:
         item, chosen = self._suggestions.items[index], index == self._suggestions.index
-        label = f"{'›' if chosen else ' '} {one_line(item.label or item.text)} "
-        return [
-            Segment(label, self._look("chosen" if chosen else "")),
-            Segment(f" {one_line(item.help)}", self._look("hint")),
-        ]
+        room = self._width - _AROUND_A_LABEL
+        column = min(self._suggestions.label_width, room // 2)
+        label = shorten_path(one_line(item.label or item.text), room)
+        label = f"{'›' if chosen else ' '} {set_cell_size(label, max(column, cell_len(label)))} "
+        help = shorten(f" {one_line(item.help)}".rstrip(), self._width - cell_len(label))
+        return [Segment(label, self._look("chosen" if chosen else "")), Segment(help, self._look("hint"))]
 
     def _row(self, row: int, has_cursor: bool) -> list[Segment]:
         draft = self._draft

@@ -113,6 +113,7 @@ class Aids(Label):
         if text.startswith("!"):
             if runs := is_ordinary(chat.session):
                 await chat.app.link.call("shell.run", id=chat.session_id, command=text[1:])
+                chat.show_latest()
             return runs
         name, rest, *_ = *text.strip().split(maxsplit=1), ""
         if name == "/attach" and rest:

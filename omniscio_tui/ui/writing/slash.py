@@ -20,6 +20,7 @@ OWN_COMMANDS = {
     "export": "export.markdown",
     "fork": "branch.fork",
     "help": "app.keys",
+    "login": "app.sign_in",
     "mcp": "options.mcp",
     "model": "options.session",
     "permissions": "options.session",
