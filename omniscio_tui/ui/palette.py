@@ -10,6 +10,7 @@ from functools import partial
 from omniscio_tui.model.catalog import PAGES
 from omniscio_tui.model.catalog.kinds import Action
 from omniscio_tui.ui.app import Omniscio
+from omniscio_tui.ui.commands.triage import subject
 from omniscio_tui.ui.keys import key_name
 from omniscio_tui.ui.kit.cells import Column
 from omniscio_tui.ui.kit.picker import pick
@@ -35,10 +36,14 @@ _SPOKEN = {
     "later": "chat",
     "login": "app",
     "options": "session",
+    "plain_speak": "chat",
     "preferences": "settings",
     "triage": "session",
     "writing": "chat",
 }
+# They apply everywhere, and so are in a row's menu only if it is what they act on.
+_FOR_A_PROJECT = ("projects.new_session", "worktree.new", "options.project", "accounts.for_project", "projects.remove")
+_FOR_A_SESSION = ("options.session", "worktree.review", "branch.fork", "export.markdown")
 
 
 def _spoken(name: str) -> str:
@@ -108,17 +113,22 @@ async def pages(app: Omniscio) -> None:
 
 
 async def row_menu(app: Omniscio) -> None:
+    row = subject(app)
+    wider = _FOR_A_PROJECT if row.is_project else _FOR_A_SESSION if row.session_ids else ()
+
     def is_about_the_row(action: Action) -> bool:
         is_general = "app" in action.scopes or action.id == "list.menu" or "filter" in action.scopes
-        return not (is_general or action.approves)
+        return action.id in wider or not (is_general or action.approves)
 
-    await _offer(app, "Menu", (_action_row(app, each, each.label) for each in app.keys.available(is_about_the_row)))
+    actions = sorted(app.keys.available(is_about_the_row), key=lambda action: not action.footer)
+    await _offer(app, "Menu", (_action_row(app, each, each.label) for each in actions))
 
 
 async def key_help(app: Omniscio) -> None:
     here = {action.id for action in app.keys.available() if "app" not in action.scopes and app.keys.working(action.id)}
-    groups: dict[str, list[Choice]] = {"Here": [], "Everywhere": []}
-    for action in sorted(app.keys.actions, key=lambda action: not action.footer):
+    tab: Choice = Row("tab", ["Next or previous part", ("tab  shift+tab", KEY)], lambda: None, "Move the focus")
+    groups: dict[str, list[Choice]] = {"Here": [], "Everywhere": [tab]}
+    for action in sorted(app.keys.actions, key=lambda action: (not action.footer, action.rank)):
         if keys := app.keys.of(action.id):
             scope = "Everywhere" if "app" in action.scopes else _spoken(action.scopes[0]).capitalize()
             cells: list[Words] = [action.label, ("  ".join(map(key_name, keys[:2])), KEY)]

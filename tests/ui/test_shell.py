@@ -11,10 +11,11 @@ from omniscio_tui.features.inbox import Notices
 from omniscio_tui.model import catalog
 from omniscio_tui.model.catalog.kinds import Action, FeatureInfo, Hook, Shortcut, View
 from omniscio_tui.model.events import Signal, Toast
-from omniscio_tui.ui import sidebar, store, top_bar
+from omniscio_tui.ui import moving, sidebar, store, top_bar
 from omniscio_tui.ui.kit.part import Label
 from tests.support.screen import SIZES
 from tests.support.search import chat
+from tests.support.service import PATIENCE
 
 
 async def test_the_sidebar_by_keyboard_and_mouse(camera, bare, service, clock, project, open_screen):
@@ -42,7 +43,9 @@ async def test_the_sidebar_by_keyboard_and_mouse(camera, bare, service, clock, p
     await screen.press("backspace", "enter", "enter")
     await screen.until(lambda: screen.app.selected.session_ids == [newest.id] and screen.app.current_chat)
 
-    await screen.command("remove project")
+    await screen.press("escape", "up", ".")
+    await screen.sees("Remove project")
+    await screen.submit("remove project")
     await screen.press("y")
     await screen.until(lambda: "garden" not in screen.text_of("#sidebar"))
 
@@ -60,6 +63,22 @@ async def test_more_leads_page_by_page_to_the_oldest_session(service, clock, pro
     for oldest_so_far in ("Job 130", "Job 030", "Job 000"):
         await screen.press("end")
         assert screen.app.frame.page.current.title == oldest_so_far
+
+
+async def test_the_footer_says_when_keys_are_kept_waiting(screen, monkeypatch):
+    monkeypatch.setattr(moving, "SLOW_SECONDS", 0)
+    async with screen.app.moving, asyncio.timeout(PATIENCE):
+        while "One moment…" not in screen.text:
+            await screen.app.stirred.wait()
+    await screen.sees("enter Open")
+
+
+async def test_the_welcome_is_not_all_clear_while_something_waits(service, project, open_screen):
+    await service.converse(project, "Weed the beds")
+    screen = await open_screen("ask")
+    await screen.sees("1 needs you", "Ask anything")
+    await service.call("settings.set", values={"ask_omniscio_enabled": False})
+    await screen.sees("Where next?")
 
 
 async def test_waiting_for_the_lock_where_it_could_deadlock_is_refused(screen):

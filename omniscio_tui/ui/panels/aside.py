@@ -10,6 +10,7 @@ from omniscio_tui.model.events import SessionChanged
 from omniscio_tui.model.sessions import Session
 from omniscio_tui.model.text import one_line
 from omniscio_tui.ui.chat.view import ChatView
+from omniscio_tui.ui.kit.dialogs import confirm
 from omniscio_tui.ui.kit.panel import Panel
 from omniscio_tui.ui.kit.part import Label, give_focus
 from omniscio_tui.ui.kit.times import dollars
@@ -25,17 +26,22 @@ _GREETING: Words = [
 _unasked: dict[str, str] = {}  # by parent: a first question that was typed before there was an aside to keep it
 
 
+async def may_erase(app: Omniscio) -> bool:
+    text = "Its questions and answers go for good. The session is not affected."
+    return await confirm(app, "Erase this aside?", text, yes="Erase it", no="Keep it")
+
+
 class AsidePanel(Panel):
     DEFAULT_CSS = """
     AsidePanel { border-subtitle-color: $text-muted; }
-    AsidePanel > Label { padding: 0 1; }
+    AsidePanel > Label { padding: 0 2; }
     """
     scope = "aside_panel"
 
     def __init__(self, parent_id: str, parent_title: str) -> None:
         super().__init__(f"Aside · {one_line(parent_title)}", id="aside")
         self.parent_id = parent_id
-        self._buttons = Label(classes="line")
+        self._buttons = Label()
         self.focus_target = self._new_chat("")
 
     def compose(self) -> ComposeResult:
@@ -55,12 +61,16 @@ class AsidePanel(Panel):
 
     async def action_dismiss(self) -> None:
         app, id = self.app, self.focus_target.session_id
+        if id and not await may_erase(app):
+            return
         self.focus_target.composer.text = ""
         await app.frame.close_panel(self.panel_id)
         if id:
             await app.link.call("aside.dismiss", id=id)
 
     async def action_new(self) -> None:
+        if not await may_erase(self.app):
+            return
         async with self.app.moving:
             id = self.focus_target.session_id
             await self._replace_chat("")
@@ -105,8 +115,10 @@ class AsidePanel(Panel):
             self.app.attempt(self.app.frame.close_panel, self.panel_id)
 
     def _redraw(self) -> None:
-        verbs = (verb for verb in ("dismiss", "promote") if self.check_action(verb, ()))
-        self._buttons.show(joined((self.app.keys.hint(f"aside_panel.{verb}") for verb in verbs), "  "))
+        keys, verbs = self.app.keys, ("dismiss", "promote") if self.focus_target.session_id else ()
+        self._buttons.show(
+            joined([keys.hint("aside.toggle", "Close"), *(keys.hint(f"aside_panel.{verb}") for verb in verbs)], "  ")
+        )
         session = self.focus_target.session
         subtitle = content(f"This aside: about {dollars(session.cost_usd)}" if session else "Read-only")
         if subtitle != self._border_subtitle:

@@ -66,7 +66,7 @@ class Popover(Panel):
     def __init__(self, session_id: str) -> None:
         super().__init__("✦ Ask about this page", id="ask-page")
         self._first_id = session_id
-        self._buttons = Label(" ", classes="line")
+        self._buttons = Label(" ")
         self._chat: ChatView | None = None
         self._capture: PageContext | None = None
         self._history: RowList[Session] | None = None
@@ -206,10 +206,10 @@ class Popover(Panel):
         if self._body:
             self._body.display = not self._history
         back = "Back" if self._history else ""
-        labels = {"consent": "", "new": "", "history": back, "move": "To a project", "delete": ""}
+        labels = {"consent": "", "new": "", "history": back, "move": "Move", "delete": ""}
         hints = (keys.hint(f"ask_page.{verb}", label) for verb, label in labels.items() if self.check_action(verb, ()))
-        self._buttons.show(joined(hints, "  "))
-        self._buttons.set_classes("line" if self._chat else "consent")
+        self._buttons.show(joined([*hints, "" if self._chat else keys.hint("go.back", "Not now")], "  "))
+        self._buttons.set_class(not self._chat, "consent")
         subtitle = content(f"This chat: about {dollars(session.cost_usd)}" if session and not self._history else "")
         if subtitle != self._border_subtitle:
             self.border_subtitle = subtitle or None
