@@ -147,6 +147,33 @@ _TOURS = (
         ),
     ),
     Tour(
+        "later",
+        "Putting off and going back",
+        "Snooze, Send Later and rewind",
+        ("snooze-pause-archive.md", "send-later.md", "rewind-and-fork.md"),
+        (
+            Step(
+                "snooze-key",
+                "In the inbox or the sidebar, {triage.snooze} hides a session until a time that you choose. "
+                "Its work goes on. {triage.archive} puts it away until you want it.",
+                "Not now",
+            ),
+            Step("put_away-list", "What you snoozed, archived or deleted waits here.", "Nothing is lost"),
+            Step(
+                "send-later-button",
+                "Write a message and press {later.send} instead of {composer.send}. "
+                "It is sent at the time that you choose, or when your usage limit resets.",
+                "Write now, send later",
+            ),
+            Step(
+                "rewind-key",
+                "{branch.rewind} takes a chat back to before an earlier prompt, and the files too if you like. "
+                "Or it forks from there, and you keep both.",
+                "Try again",
+            ),
+        ),
+    ),
+    Tour(
         "settings",
         "Making it yours",
         "Colours, time zone and what agents may do",

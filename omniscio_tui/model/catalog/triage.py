@@ -43,6 +43,11 @@ ENTRIES = (
     Hook("chat", "triage.standing_strip:add"),
     Hook("connect", "commands.notifications:attend"),
     Hook("drop", "commands.arrange:dropped"),
+    Target(
+        "snooze-key", "Hides the session or inbox row under the cursor until a time", "inbox", action="triage.snooze"
+    ),
+    Target("pause-key", "Stops the session under the cursor for now", "inbox", action="triage.pause"),
+    Target("archive-key", "Puts away the session under the cursor", "inbox", action="triage.archive"),
     Target("bookmark-bar", "Your bookmarks"),
     Target("put_away-list", "What is snoozed, archived or recently deleted", "put_away"),
     Target("scheduled-list", "The messages that wait for a time", "scheduled"),

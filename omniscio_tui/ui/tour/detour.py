@@ -8,9 +8,9 @@ from rich.cells import cell_len
 from textual.geometry import Region
 from textual.widget import Widget
 
-from omniscio_tui.model.catalog import VIEWS
+from omniscio_tui.model.catalog import TARGETS, VIEWS
 from omniscio_tui.model.tours import Element
-from omniscio_tui.ui.kit.part import Label, give_focus
+from omniscio_tui.ui.kit.part import Label, give_focus, is_showing
 from omniscio_tui.ui.kit.words import plain
 
 if TYPE_CHECKING:
@@ -23,10 +23,6 @@ class _Origin(NamedTuple):
     page: Widget | None
     page_id: str
     focused: Widget | None
-
-
-def _is_displayed(widget: Widget) -> bool:
-    return all(node.display for node in widget.ancestors_with_self)
 
 
 class Detour:
@@ -46,14 +42,19 @@ class Detour:
             return self._frame.page_id == element.page
         if element.page == "ask" and self._frame.page_id:  # any chat will do, but not one previewed in a page
             return False
-        return any(_is_displayed(widget) for widget in self._frame.query(f"#{element.id}"))
+        if TARGETS[element.id].action:
+            return self._frame.view_id == "full" and element.page == (self._frame.page_id or "ask")
+        return self._widget(element) is not None
 
     def region_of(self, element: Element) -> Region | None:
         """The part of the window in which it is drawn now."""
         if element.setting:
             row_of = getattr(self._frame.page, "region_of", None)
             return row_of(element.setting) if row_of else None
-        if not (widget := self._widget(element)) or not (drawn := self._frame._compositor.visible_widgets.get(widget)):
+        widget = self._widget(element)
+        if not widget and (action := TARGETS[element.id].action):
+            return self._frame.key_bar.feature(action)
+        if not widget or not (drawn := self._frame._compositor.visible_widgets.get(widget)):
             return None
         region = drawn[0].intersection(drawn[1])
         if all(edge for edge, _ in widget.styles.border):  # the ring takes the place of its own border
@@ -109,7 +110,5 @@ class Detour:
             await origin.view.remove()
 
     def _widget(self, element: Element) -> Widget | None:
-        """The control; or if it hides while it has nothing to show, the part of the page in which it appears."""
-        found = list(self._frame.query(f"#{element.id}"))
-        around = [each.parent for each in found if isinstance(each.parent, Widget)]
-        return next(filter(_is_displayed, [*found, *around]), None)
+        """The control, or what takes its place while it has nothing to show."""
+        return next(filter(is_showing, self._frame.query(f"#{element.id}, .for-{element.id}")), None)

@@ -7,6 +7,7 @@ from textual.geometry import Region, Size, clamp
 Measure = Callable[[int], int]  # the tooltip's height at a width
 WIDTH, WIDEST, NARROWEST = 54, 80, 34
 _STRIP_ROWS = 6  # up to this height, a target is best pointed at from above or below
+_FEWEST_ROWS_LIT = 3
 
 
 def ring_around(lit: Region, window: Size) -> Region:
@@ -43,7 +44,9 @@ def next_to(ring: Region, window: Size, height_at: Measure) -> Region | None:
     return next((place for place in places if window.region.contains_region(place)), None)
 
 
-def along_the_bottom(window: Size, height_at: Measure) -> Region:
+def along_the_edge(lit: Region, window: Size, height_at: Measure) -> Region:
+    """For a target that leaves no room: at the bottom, unless next to nothing of the target would be left above."""
     width = min(WIDEST, window.width)
     height = min(height_at(width), window.height)
-    return Region((window.width - width) // 2, window.height - height, width, height)
+    at_the_bottom = lit.y + _FEWEST_ROWS_LIT < window.height - height
+    return Region((window.width - width) // 2, (window.height - height) * at_the_bottom, width, height)

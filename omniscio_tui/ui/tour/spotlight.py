@@ -65,7 +65,10 @@ class Spotlight(ModalScreen[None]):
     def on_resize(self) -> None:
         self._frame.styles.padding = 0
         self._arrange()
-        self.app.attempt(self._detour.reveal, self._stops[self.index].element)
+        # Once the window behind has followed: a narrow one may have hidden the target.
+        self.call_after_refresh(
+            lambda: self.app.attempt(self._visit, self.index, self._may_move or self._detour.is_away)
+        )
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         conditions = {"previous": self.index > 0, "go_there": self._offers_to_go, "stay": self._detour.is_away}
@@ -90,6 +93,7 @@ class Spotlight(ModalScreen[None]):
         async with self._travelling:
             if self.is_active:
                 self._frame.remove_class("toured").styles.padding = 0
+                self._frame.key_bar.feature("")
                 await (self._detour.stay() if stay else self._detour.come_back())
                 self.app.pop_screen()
 
@@ -101,6 +105,7 @@ class Spotlight(ModalScreen[None]):
             if not self.is_active or index != self.index:  # the keys have run ahead
                 return
             element, self._frame.styles.padding = self._stops[index].element, 0
+            self._frame.key_bar.feature("")
             is_elsewhere = not self._detour.is_here(element)
             self._offers_to_go = is_elsewhere and not may_move
             try:
@@ -119,10 +124,14 @@ class Spotlight(ModalScreen[None]):
         self._word_tooltip()
         self._ring, join = {}, {}
         if self.lit:
+            place = placement.next_to(placement.ring_around(self.lit, window), window, tooltip.height_at)
+            self.box = place or placement.along_the_edge(self.lit, window, tooltip.height_at)
+            if not (place or self.box.y):
+                self.lit = self.lit.intersection(window.region.shrink((self.box.bottom + 1, 0, 0, 0))) or self.lit
             ring = placement.ring_around(self.lit, window)
-            place = placement.next_to(ring, window, tooltip.height_at)
-            self.box = place or placement.along_the_bottom(window, tooltip.height_at)
-            if not place and not self._frame.styles.padding.bottom:
+            if self.box.y < ring.y or (place and place.y < ring.bottom):
+                self._frame.styles.padding = 0
+            elif not (place or self._frame.styles.padding.bottom):
                 # The target fills the window, so the window itself makes way.
                 self._frame.styles.padding = (0, 0, max(ring.bottom - self.box.y, 1), 0)
             self._ring, join = drawing.box(ring), drawing.joint(ring, self.box) if place else {}

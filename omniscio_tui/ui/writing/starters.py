@@ -24,7 +24,7 @@ class Starters(Part):
     """
 
     def __init__(self, chat: ChatView) -> None:
-        super().__init__(id="composer-strip")
+        super().__init__()
         self._chat = chat
         self._follow()
 
