@@ -27,8 +27,10 @@ async def connect(path: Path, *, read_only: bool = False) -> aiosqlite.Connectio
     try:
         await connection.executescript(
             "PRAGMA foreign_keys = ON; PRAGMA synchronous = NORMAL; PRAGMA journal_size_limit = 8388608;"
+            "PRAGMA secure_delete = ON;"  # else what is erased or replaced stays in the file's free pages
             f"PRAGMA query_only = {read_only}"
         )
+        await connection.create_function("casefold", 1, str.casefold, deterministic=True)  # NOCASE knows only A to Z
     except BaseException:
         await connection.close()  # its thread would keep the process alive
         raise

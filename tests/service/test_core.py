@@ -3,9 +3,11 @@
 import asyncio
 import sqlite3
 from contextlib import suppress
+from functools import partial
 
 import pytest
 
+from omniscio_tui.core.database import Database
 from omniscio_tui.core.feature import Feature
 from omniscio_tui.core.operations import Kind, operation
 from omniscio_tui.core.timers import TimerFailed
@@ -88,6 +90,21 @@ async def test_an_approval_that_meets_a_full_disk_can_be_given_again(service, db
         await service.call("pending.approve", id=asked.id)
     await db.write("PRAGMA max_page_count = 1000000")
     assert (await service.call("pending.approve", id=asked.id)).status == "done"
+
+
+async def test_what_is_deleted_is_overwritten_however_sqlite_was_built(home, monkeypatch):
+    class Careless(sqlite3.Connection):
+        def __init__(self, *arguments, **options):
+            super().__init__(*arguments, **options)
+            self.execute("PRAGMA secure_delete = OFF")
+
+    monkeypatch.setattr(sqlite3, "connect", partial(sqlite3.connect, factory=Careless))
+    home.create()
+    db = await Database.open(home.database)
+    await db.write("INSERT INTO history_folders VALUES ('Bury the xylophone')")
+    await db.write("DELETE FROM history_folders WHERE id != ''")
+    await db.close()
+    assert b"xylophone" not in home.database.read_bytes()
 
 
 async def test_no_work_starts_once_the_service_has_stopped(service):

@@ -79,7 +79,6 @@ class Memories(Feature):
             project_id = (await self._table.get(id)).project_id
             if project not in (None, project_id):  # its own may have been taken off the list
                 project_id = await self._project_id(project or "")
-            await self._db.write("PRAGMA secure_delete = ON")
             await self._db.write(
                 "UPDATE memories SET text = ?, project_id = ?, edited_at = ? WHERE id = ?",
                 *(self.checked(text), project_id, self.core.clock.now(), id),
@@ -90,10 +89,8 @@ class Memories(Feature):
     @operation("memory.forget", Kind.OWNER)
     async def forget(self, ids: list[int]) -> None:
         """Erase memories. This cannot be undone."""
-        async with self._db.transaction():
-            await self._db.write("PRAGMA secure_delete = ON")  # else the text stays in the file's free pages
-            await self._db.write(f"DELETE FROM memories WHERE id {AMONG}", json.dumps(ids))
-            self._changed()
+        await self._db.write(f"DELETE FROM memories WHERE id {AMONG}", json.dumps(ids))
+        self._changed()
 
     async def _project_id(self, project: str) -> str:
         return project and (await self._sessions.project(project)).id

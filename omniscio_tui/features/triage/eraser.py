@@ -49,7 +49,6 @@ class Eraser(Feature):
                 "INSERT OR IGNORE INTO erased_conversations SELECT claude_id FROM conversations WHERE session_id = ?",
                 session.id,
             )
-            await db.write("PRAGMA secure_delete = ON")  # else the text stays in the file's free pages
             await self._table.delete(session.id)
             db.after_commit(self._index.catch_up)  # it holds a copy of each message
             self.core.bus.changed("shelves")
