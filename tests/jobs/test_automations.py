@@ -8,6 +8,7 @@ from omniscio_tui.features.sessions import Sessions
 from omniscio_tui.model.jobs import MessageSession, PostToInbox, RunCommand, RunRecipe, StartSession
 from omniscio_tui.scripted.steps import Failure, Hold, call, say
 from tests.support.command import OMNISCIO
+from tests.support.control import fails
 from tests.support.jobs import follows_a_turn
 from tests.support.service import OUTSIDER
 from tests.support.turns import crash
@@ -172,3 +173,15 @@ async def test_a_turn_that_ends_just_before_a_crash_sets_its_automation_off_once
     assert await counts(jobs, rule) == [1]
     await service.restart()
     assert await counts(jobs, rule) == [1]
+
+
+async def test_a_source_that_could_never_match_is_refused(jobs):
+    with fails("invalid", "There are: email, telegram, sms, approval, notice"):
+        await jobs.automation("inbox", source="e-mail")
+
+
+async def test_names_match_without_case_in_any_alphabet(service, jobs):
+    rule, recipe = await jobs.automation("inbox", name="Été"), await jobs.recipe("Look", name="Été")
+    assert [await service.call(get, id="ÉTÉ") for get in ("job.get", "recipe.get")] == [rule, recipe]
+    with fails("conflict", "already a recipe"):
+        await jobs.recipe("Look", name="été")

@@ -14,6 +14,7 @@ from omniscio_tui.features.jobs.events import SessionEvent
 from omniscio_tui.features.jobs.jobs import Jobs, edited
 from omniscio_tui.features.jobs.runs import Runs
 from omniscio_tui.features.sessions import Sessions
+from omniscio_tui.model.channels import CHANNEL_NAMES
 from omniscio_tui.model.errors import OmniscioError
 from omniscio_tui.model.jobs import EVENTS, Effect, Job, Name, Trigger
 from omniscio_tui.model.sessions import Options, Session
@@ -21,6 +22,7 @@ from omniscio_tui.model.text import one_line, quote
 
 MOST_QUEUED = 50
 QUOTED_LIMIT = 100_000
+_SOURCES = (*CHANNEL_NAMES, "approval", "notice", "channel")  # the last is for notices of a channel's trouble
 _NO_ALLOWANCE = Options()
 _HAPPENED = {"finished": "finished", "failed": "failed", "needs_you": "needs you"}
 
@@ -111,6 +113,8 @@ class Automations(Feature):
         trigger, words = job.trigger, [EVENTS[job.trigger.event]]
         if trigger.project if trigger.event == "inbox" else trigger.source or trigger.sender:
             raise OmniscioError("A project filters sessions, and a source or a sender filters inbox items.")
+        if trigger.source.casefold() not in ("", *_SOURCES):
+            raise OmniscioError(f"“{one_line(trigger.source, 40)}” is not a source. There are: {', '.join(_SOURCES)}.")
         if trigger.project:
             project = await self._sessions.project(trigger.project)
             trigger = replace(trigger, project=project.id)

@@ -51,7 +51,7 @@ class Recipes(Feature):
         recipe = replace(recipe, **{name: value for name, value in changes.items() if value is not None})
         recipe.check()
         recipe.name = one_line(recipe.name, 100)
-        if await self._table.count("WHERE name = ? AND id != ?", recipe.name, recipe.id):
+        if await self._table.count("WHERE casefold(name) = casefold(?) AND id != ?", recipe.name, recipe.id):
             raise OmniscioError(f"There is already a recipe named “{recipe.name}”.", "conflict")
         for job in await self._users(recipe):
             try:
@@ -225,6 +225,7 @@ class Recipes(Feature):
         async with self.core.db.transaction():
             saved = []
             for found in from_json(text):
-                same = await self._table.first("WHERE name = ?", one_line(found.name, 100)) if replace else None
+                name = one_line(found.name, 100)
+                same = await self._table.first("WHERE casefold(name) = casefold(?)", name) if replace else None
                 saved.append(await self._save(same or Recipe(id="", **found.fields()), **found.fields()))
             return saved

@@ -27,7 +27,7 @@ class Store:
 
     async def job(self, id_or_name: str, kind: JobKind | None = None) -> Job:
         found = await self.jobs.select("WHERE id = ?", id_or_name) or await self.jobs.select(
-            "WHERE name = ? COLLATE NOCASE AND kind = coalesce(?, kind)", id_or_name, kind
+            "WHERE casefold(name) = casefold(?) AND kind = coalesce(?, kind)", id_or_name, kind
         )
         if len(found) > 1:
             raise OmniscioError(f"Several jobs are named “{id_or_name}”. Give the id.")
@@ -37,7 +37,7 @@ class Store:
         return found[0]
 
     async def recipe(self, id_or_name: str) -> Recipe:
-        if recipe := await self.recipes.first("WHERE id = ?1 OR name = ?1", id_or_name):
+        if recipe := await self.recipes.first("WHERE id = ?1 OR casefold(name) = casefold(?1)", id_or_name):
             return recipe
         raise OmniscioError(f"There is no recipe “{one_line(id_or_name, 80)}”.", "not_found")
 
