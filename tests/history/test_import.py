@@ -205,6 +205,9 @@ async def test_our_own_sessions_and_helpers_never_come_in_but_a_terminals_fork_d
     await service.core.use(Sessions).launcher.one_shot(own, "Be brief", "A title", label="title")
     await service.restart()
     claude.say("In a workspace", cwd=service.home.workspaces / "claude")
+    for helper in ("ask", "chief"):
+        (elsewhere := service.home.path.with_name("another home") / "workspaces" / helper).mkdir(parents=True)
+        claude.say("In another home", cwd=elsewhere)
     status, sessions = await run_import()
     assert (status.progress.messages, sessions) == (0, {})
 

@@ -23,14 +23,17 @@ from omniscio_tui.features.sessions import Projects, Sessions
 from omniscio_tui.features.sessions.sessions import TITLE_LIMIT
 from omniscio_tui.model.ask_page import SCRATCH_SUFFIX
 from omniscio_tui.model.chat import Entry
+from omniscio_tui.model.chief import CHIEF
 from omniscio_tui.model.events import ChatReset
 from omniscio_tui.model.history import IMPORTED
 from omniscio_tui.model.inbox import PREVIEW_LIMIT
-from omniscio_tui.model.sessions import WORKING, Session
+from omniscio_tui.model.sessions import ASK_PROJECT, WORKING, Session
 from omniscio_tui.model.text import one_line
 
 log = logging.getLogger(__name__)
 _MOST_OPEN_CALLS = 200
+# How the paths of the helpers' folders end, in any home.
+_OF_HELPERS = (f"/workspaces/{ASK_PROJECT}", f"/workspaces/{CHIEF}", SCRATCH_SUFFIX)
 
 
 class Bookmark(Struct):
@@ -133,7 +136,7 @@ class Copier(Feature):
                 if record.is_sidechain or not _is_folder(record.cwd):
                     mark.damaged += record.is_prompt and not record.is_sidechain
                     continue
-                if Path(record.cwd).is_relative_to(self.core.home.workspaces) or record.cwd.endswith(SCRATCH_SUFFIX):
+                if Path(record.cwd).is_relative_to(self.core.home.workspaces) or record.cwd.endswith(_OF_HELPERS):
                     return False
                 is_prompt = record.is_prompt
                 asked = record.uuid not in senders if is_prompt else asked
