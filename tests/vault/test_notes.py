@@ -95,7 +95,9 @@ async def test_files_read_alike_however_they_were_saved(service, vault):
     assert len(await names(service, "note.search", q="creme brulee")) == 1
     await service.call("note.append", name="Café", text="Tarte")
     assert windows.read_bytes().endswith("brûlée\r\nTarte\r\n".encode())
-    assert len(await names(service)) == 3
+    (vault / "Mac.md").write_text(text, encoding="utf-8", newline="\r")
+    assert (await service.call("note.read", name="Mac")).text == text
+    assert len(await names(service)) == 4
     for name, problem in (("Old", "UTF-8"), ("Huge", "over 1 MB")):
         with pytest.raises(OmniscioError, match=problem):
             await service.call("note.append", name=name, text="x")

@@ -1,6 +1,7 @@
 """A folder of Markdown files that other editors change too. Every call blocks, and none follows a link."""
 
 import hashlib
+import io
 import os
 import shutil
 import unicodedata
@@ -98,7 +99,7 @@ class Folder:
     def read(self, name: str) -> Note:
         with _plain_errors(name):
             data = self._bytes(name)
-            return Note(name, data.decode("utf-8-sig").replace("\r\n", "\n"), _version(data))
+            return Note(name, io.TextIOWrapper(io.BytesIO(data), encoding="utf-8-sig").read(), _version(data))
 
     def create(self, name: str, text: str) -> Note:
         data, name = _encoded(text), self.vacant(name)
