@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from typing import TYPE_CHECKING
 
 from textual.widget import Widget
@@ -12,9 +13,12 @@ from omniscio_tui.ui.kit.article import Article
 from omniscio_tui.ui.kit.page import ListPage
 from omniscio_tui.ui.kit.rows import Row
 from omniscio_tui.ui.transcript import Transcript
+from omniscio_tui.ui.transcript.markdown import Markdown
 
 if TYPE_CHECKING:
     from omniscio_tui.ui.app import Omniscio
+
+_FENCE_OR_WRAP = re.compile(r"(```.*?```)|(?<=[^\s|])\n *(?=\S)(?![-*>] |\d+\. |\||```)", re.DOTALL)
 
 
 class PageText(Article):
@@ -26,7 +30,10 @@ class PageText(Article):
         self.app.store.follow(self, self._load)
 
     async def _load(self) -> None:
-        self.show_markdown(await self.app.link.fetch(str, "library.read", id=self._page))
+        text = await self.app.link.fetch(str, "library.read", id=self._page)
+        # The words are our own, so a link need not show its target, as it does in other documents.
+        unwrapped = _FENCE_OR_WRAP.sub(lambda found: found[1] or " ", text)
+        self._show(text, "md", lambda width: Markdown(width).runs(unwrapped))
 
 
 class Manual(ListPage[ManualPage]):
