@@ -59,6 +59,18 @@ async def test_a_dismissed_notice_can_be_brought_back(service, screen):
     assert await service.call("notice.get", id=notice.id) == notice
 
 
+async def test_a_refused_name_stays_to_be_corrected(service, open_screen):
+    await service.call("note.create", name="Plan", text="Dig")
+    screen = await open_screen("vault")
+    await screen.sees("Dig")
+    await screen.press("m")
+    await screen.submit(" two\\")
+    await screen.sees("✗", "Plan two\\", "enter Rename")
+    await screen.press("backspace", "enter")
+    await screen.sees_no("Rename the note")
+    assert [note.name for note in await service.call("note.list")] == ["Plan two"]
+
+
 async def test_the_empty_runs_page_leads_to_a_new_job(open_screen):
     screen = await open_screen("runs")
     await screen.sees("n New cron job")

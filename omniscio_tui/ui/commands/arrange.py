@@ -137,8 +137,8 @@ async def group(app: Omniscio) -> None:
         projects.sort(key=lambda each: names.index(_group_of(each)))
         await app.link.call("project.reorder", ids=[each.id for each in projects])
     elif chosen == _RENAME:
-        if name := await load("kit.dialogs:prompt")(app, "Rename the group", value=own, accept="Rename"):
-            await app.link.call("group.rename", group=own, name=name)
+        rename = load("kit.form:rename")
+        await rename(app, "Rename the group", own, lambda name: app.link.call("group.rename", group=own, name=name))
     elif name := await load("kit.dialogs:prompt")(app, "Name the group") if chosen == _NEW else chosen:
         if is_project:
             await app.link.call("project.group", ids=ids, group=name)

@@ -185,8 +185,8 @@ async def rename(app: Omniscio) -> None:
     session = sessions(app)[0]
     if not session.project_id:
         session = await app.link.fetch(Session, "session.get", id=session.id)
-    if title := await load("kit.dialogs:prompt")(app, "Rename the session", value=session.title, accept="Rename"):
-        await app.link.call("session.rename", id=session.id, title=title)
+    save = partial(app.link.call, "session.rename", id=session.id)
+    await load("kit.form:rename")(app, "Rename the session", session.title, lambda name: save(title=name))
 
 
 def can_mark_all(app: Omniscio) -> bool:

@@ -95,7 +95,8 @@ class _Form(Writing[Values]):
     def __init__(
         self, app: Omniscio, title: Words, text: Words, fields: Sequence[Field], save: Save | None, accept: str
     ) -> None:
-        super().__init__(title, {"dialog.save": accept, "dialog.cancel": "Cancel"})
+        is_one_line = len(fields) == 1 and fields[0].kind != "lines"
+        super().__init__(title, {"dialog.accept" if is_one_line else "dialog.save": accept, "dialog.cancel": "Cancel"})
         self._text, self._save, self._saving = text, save, False
         if any(field.kind == "lines" for field in fields):  # a single line is soon typed again
             given = {field.name: str(field.value) for field in fields if field.kind in _TYPED}
@@ -165,3 +166,9 @@ async def form(
 ) -> Values | None:
     """The values by field name once `save` has taken them without an OmniscioError; None if cancelled."""
     return await _Form(app, title, text, fields, save, accept).ask(app)
+
+
+async def rename(app: Omniscio, title: Words, name: str, save: Callable[[str], Awaitable[object]]) -> None:
+    """Ask for a new name. One that `save` refuses stays there to be corrected."""
+    field = Field("name", "Name", value=name, required=True)
+    await form(app, title, [field], lambda values: save(values["name"]), accept="Rename")

@@ -1,9 +1,11 @@
 """All the bookmarks, to open, rename or remove."""
 
+from functools import partial
+
 from omniscio_tui.model.triage import Bookmark
 from omniscio_tui.ui.app import Omniscio
 from omniscio_tui.ui.commands import bookmark
-from omniscio_tui.ui.kit.dialogs import prompt
+from omniscio_tui.ui.extensions import load
 from omniscio_tui.ui.kit.page import ListPage
 from omniscio_tui.ui.kit.rows import Row
 
@@ -22,8 +24,9 @@ class BookmarksPage(ListPage[Bookmark]):
         return bookmark.follow(self.app, item)
 
     async def action_rename(self) -> None:
-        if (item := self.current) and (label := await prompt(self.app, "Rename the bookmark", value=item.label)):
-            await self.app.link.call("bookmark.rename", id=item.id, label=label)
+        if item := self.current:
+            save = partial(self.app.link.call, "bookmark.rename", id=item.id)
+            await load("kit.form:rename")(self.app, "Rename the bookmark", item.label, lambda name: save(label=name))
 
     async def action_remove(self) -> None:
         if self.current:

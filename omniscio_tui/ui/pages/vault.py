@@ -13,7 +13,7 @@ from omniscio_tui.model.vault import MOST_NOTES, MaskedSecret, Note, NoteSummary
 from omniscio_tui.ui.commands.writing import EDIT
 from omniscio_tui.ui.extensions import load
 from omniscio_tui.ui.kit.article import Article
-from omniscio_tui.ui.kit.dialogs import confirm, prompt
+from omniscio_tui.ui.kit.dialogs import confirm
 from omniscio_tui.ui.kit.page import ListPage
 from omniscio_tui.ui.kit.part import Label, Part, give_focus
 from omniscio_tui.ui.kit.prose import prose
@@ -78,8 +78,13 @@ class NotesPart(_NoteList):
             self.reload()
 
     async def action_rename(self) -> None:
-        if (note := self.current) and (name := await prompt(self.app, "Rename the note", value=note.name)):
-            await self._point_at(await self.app.link.call("note.rename", name=note.name, new_name=name))
+        if not (note := self.current):
+            return
+
+        async def save(name: str) -> None:
+            await self.point_at(await self.app.link.call("note.rename", name=note.name, new_name=name))
+
+        await load("kit.form:rename")(self.app, "Rename the note", note.name, save)
 
     async def action_trash(self) -> None:
         if note := self.current:
