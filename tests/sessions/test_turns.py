@@ -109,6 +109,14 @@ async def test_subagent_steps_sit_under_their_call(service, project, model):
     assert [step.text for step in (await service.call("chat.entry", entry_id=entry.id)).steps] == ["Found it"]
 
 
+async def test_a_subagents_report_is_shown_without_what_the_cli_says_of_it(service, project, model):
+    task = {"description": "Look around", "prompt": "SUBTASK", "subagent_type": "Explore", "run_in_background": False}
+    model.script.extend([call("Agent", **task), call("Glob", pattern="*"), say("Found it\n  and more")])
+    session = await service.converse(project, "Delegate")
+    [entry] = [entry for entry in await service.call("chat.entries", id=session.id) if entry.tool]
+    assert entry.tool.output == "Found it\n  and more"
+
+
 async def test_the_todo_list_follows_the_agent(service, project, model):
     model.script.extend(
         [

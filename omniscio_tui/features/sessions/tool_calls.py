@@ -2,6 +2,7 @@
 
 import difflib
 import os
+import re
 from typing import Any
 
 from omniscio_tui.claude.credentials import Json
@@ -10,6 +11,8 @@ from omniscio_tui.model.text import one_line, unquoted
 EDITING_TOOLS = ("Edit", "Write")
 _PATH_FIELDS = ("file_path", "notebook_path")
 _TELLING_FIELDS = ("command", "pattern", "url", "query", "skill", "subject", "description", "path", "operation")
+# What the CLI tells the model before a subagent's report, which it indents.
+_HAND_BACK = re.compile(r"(?: *<tools-used-before-summary>.*\n\s*)?\[Subagent hand-back\].*The report follows:\n")
 
 
 def relative(path: str, cwd: str) -> str:
@@ -34,6 +37,8 @@ def summary(given: Json, cwd: str) -> str:
 def result_text(content: Any) -> str:
     if isinstance(content, list):
         content = "\n".join(block.get("text") or f"[{block.get('type')}]" for block in content)
+        if preamble := _HAND_BACK.match(content):
+            content = re.sub(r"(?m)^  ", "", content[preamble.end() :])
     return unquoted(str(content or "").removeprefix("<tool_use_error>").removesuffix("</tool_use_error>"))
 
 
