@@ -76,6 +76,7 @@ class Target(Struct, frozen=True):
     page: str = ""  # what `app.open` must show first: a page, a view or "ask"; empty for what is always on screen
     feature: str = ""
     select: str = ""  # for a page with several parts, the one to open
+    instead: str = ""  # the selector of what takes its place while it has nothing to show
     action: str = ""  # while no such widget is on show, this action's key is lit in the footer
 
 

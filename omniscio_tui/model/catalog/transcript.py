@@ -6,7 +6,7 @@ _CHAT = ("transcript",)
 _DOCUMENT = ("document",)
 
 ENTRIES = (
-    Target("transcript", "The conversation in the open chat", "ask"),
+    Target("transcript", "The conversation in the open chat", "ask", instead="ChatView > .blank"),
     Action("transcript.open", "Open", "Expand or fold this row, or open this link", ("enter",), _CHAT, footer=True),
     Action("transcript.copy", "Copy", "Copy the selection, or what the cursor is on", ("c",), _CHAT, footer=True),
     Action("transcript.save", "Save to a file", "Save what Copy would take to a new file", ("ctrl+e",), _CHAT),

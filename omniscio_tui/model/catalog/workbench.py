@@ -41,7 +41,7 @@ ENTRIES = (
     Target("send-later-button", "Sends the message at a time that you choose", "ask", action="later.send"),
     Target("rewind-key", "Goes back to an earlier prompt, files too", "ask", action="branch.rewind"),
     Target("fork-command", "Copies a session, to try another way; it is in the palette", "ask", action="branch.fork"),
-    Target("usage-chart", "The chart of estimated cost by day", "usage"),
+    Target("usage-chart", "The chart of estimated cost by day", "usage", instead="#usage-list"),
     Target("usage-list", "Estimated cost by project", "usage"),
     Target("worktrees-list", "The list of worktrees", "worktrees"),
     Target("changes-list", "The files that a session has changed", "changes"),

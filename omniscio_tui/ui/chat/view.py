@@ -86,7 +86,6 @@ class ChatView(Part):
         self._seen_on_focus, self._own_placeholder = seen_on_focus, bool(placeholder)
         self._sought = None if seq is None else (seq, highlight)
         self._blank = blank if isinstance(blank, Widget) else Label(blank or " ", classes="blank")
-        self._blank.add_class("for-transcript")
         self._todos, self._activity = Label(classes="todos"), Label(classes="activity")
         self._queue: Queue | None = None
         self._pending: list[PendingAction] = []

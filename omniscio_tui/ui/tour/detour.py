@@ -111,4 +111,5 @@ class Detour:
 
     def _widget(self, element: Element) -> Widget | None:
         """The control, or what takes its place while it has nothing to show."""
-        return next(filter(is_showing, self._frame.query(f"#{element.id}, .for-{element.id}")), None)
+        selectors = filter(None, (f"#{element.id}", "" if element.setting else TARGETS[element.id].instead))
+        return next((each for selector in selectors for each in self._frame.query(selector) if is_showing(each)), None)

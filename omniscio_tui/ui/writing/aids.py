@@ -153,7 +153,7 @@ class Aids(Label):
             (options.effort and f"{options.effort} effort", MUTED, "options.session"),
             (counted(len(options.extra_dirs), "extra folder") if options.extra_dirs else "", MUTED, "options.session"),
             hint("options.session") if mode or options.effort or options.extra_dirs else "",
-            hint("options.tasks", counted(len(session.tasks), "background task")) if session.tasks else "",
+            hint("options.tasks", counted(len(session.tasks), "background task"), "/tasks") if session.tasks else "",
             hint("worktree.review") if session.branch else "",
         ]
         return joined(chosen, (" · ", MUTED))
