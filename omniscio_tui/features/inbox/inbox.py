@@ -35,6 +35,12 @@ def for_agents(row: InboxRow) -> InboxRow:
     return replace(row, title=title, preview=one_line(row.preview, room) if room > 1 else "")
 
 
+def _shortened(row: InboxRow, caller: Caller) -> InboxRow:
+    row.title, row.sender = one_line(row.title, PREVIEW_LIMIT), one_line(row.sender, PREVIEW_LIMIT)
+    row.preview = one_line(row.preview, PREVIEW_LIMIT)
+    return row if _sees_all(caller) else for_agents(row)
+
+
 def described(row: InboxRow) -> str:
     """In a line that a person would know it by."""
     return f"{row.title} ({row.sender})" if row.sender else row.title
@@ -58,7 +64,9 @@ class Inbox(Feature):
 
     async def find(self, ids: Sequence[str], caller: Caller, also: Iterable[InboxRow] = ()) -> list[InboxRow]:
         """The rows with these ids, from the inbox or from `also`."""
-        known = {row.id: row for row in (*also, *await self.rows(_MOST_ROWS, caller))} if ids else {}
+        wanted = set(ids)
+        rows = await self._visible(set(map(self.source_of, ids)), _MOST_ROWS, caller)
+        known = {row.id: row for row in also} | {row.id: _shortened(row, caller) for row in rows if row.id in wanted}
         for id in ids:
             if id not in known:
                 raise OmniscioError(f"Nothing in the inbox has the id {id[:80]!r}.", "not_found")
@@ -76,17 +84,18 @@ class Inbox(Feature):
         self, limit: Annotated[int, Meta(ge=1, le=_MOST_ROWS)] = 200, caller: Caller = OWNER
     ) -> list[InboxRow]:
         """List what is in the inbox and needs attention, newest first."""
-        rows = [row for source in self.sources for row in await source.rows(limit) if may_see(caller, row)]
+        rows = await self._visible(self.sources, limit, caller)
+        # When there are too many, what needs the owner is never the part that is left out, and mail goes first.
+        kept = sorted(rows, key=lambda row: (row.counts, row.source not in CHANNEL_NAMES, row.at), reverse=True)[:limit]
+        return sorted((_shortened(row, caller) for row in kept), key=lambda row: row.at, reverse=True)
+
+    async def _visible(self, sources: Iterable[Source], limit: int, caller: Caller) -> list[InboxRow]:
+        rows = [row for source in sources for row in await source.rows(limit) if may_see(caller, row)]
         if not caller.is_owner:  # a row quotes its chat, and nothing may pass from one of Chief of Staff's to the next
             unseen = f"SELECT id FROM sessions WHERE status = 'needs_you' AND NOT {seen_by(caller)}"
             closed = {id for (id,) in await self.core.db.rows(unseen)}
             rows = [row for row in rows if row.source != "session" or row.session_id not in closed]
-        # When there are too many, what needs the owner is never the part that is left out, and mail goes first.
-        kept = sorted(rows, key=lambda row: (row.counts, row.source not in CHANNEL_NAMES, row.at), reverse=True)[:limit]
-        for row in kept:
-            row.title, row.sender = one_line(row.title, PREVIEW_LIMIT), one_line(row.sender, PREVIEW_LIMIT)
-            row.preview = one_line(row.preview, PREVIEW_LIMIT)
-        return sorted(kept if _sees_all(caller) else map(for_agents, kept), key=lambda row: row.at, reverse=True)
+        return rows
 
     @operation("inbox.count", Kind.READ)
     async def count(self) -> int:
