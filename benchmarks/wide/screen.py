@@ -3,9 +3,10 @@
 from functools import partial
 from pathlib import Path
 
+from benchmarks import corpus
 from benchmarks.trials import cpu_seconds, settled, time_to_rest
 from benchmarks.wide.doors import Socket
-from benchmarks.wide.errands import ERRANDS, WORD
+from benchmarks.wide.errands import ERRANDS
 from omniscio_tui.model.catalog import PAGES
 
 _PALETTE = "─ Commands"
@@ -19,6 +20,7 @@ class _Driver:
         self._world, self._terminal = world, terminal
 
     def _time(self, send, what, then):
+        self._terminal.text  # noqa: B018  # catches the emulator up, so that `then` is not found on an old picture
         return time_to_rest(self._world, self._terminal, lambda: (send(what), self._terminal.wait_for(then)))
 
     def press(self, key, then=""):
@@ -64,7 +66,7 @@ def keys(world, operations):
     times = {}
     with settled(world) as terminal:
         screen = _Driver(world, terminal)
-        for _ in range(2):
+        for word in corpus.WORDS[40:42]:  # the search page remembers the last one
             id, title = world.new_session(), world.name()
             world.call("session.rename", id=id, title=title)
             times["switch chats"] = screen.choose(title, "┃ Hello")
@@ -81,7 +83,7 @@ def keys(world, operations):
             screen.choose("Snooze")
             times["snooze"] = screen.submit("in 2 days", "Snoozed “")
             screen.press("ctrl+s")
-            times["search"] = screen.type(WORD, "You: ")
+            times["search"] = screen.type(word, "You: ")
             screen.open("tasks")
             times["tick a task off"] = screen.press("d", "Done: ")
             screen.open("messages")
