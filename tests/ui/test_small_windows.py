@@ -2,6 +2,7 @@
 
 import pytest
 
+from omniscio_tui.model.catalog.demo import IN_DEMO
 from omniscio_tui.scripted.steps import call
 from omniscio_tui.ui.kit.words import BULLET, KEY, MUTED, wrapped
 from tests.helpers.test_tours import lit, point
@@ -27,7 +28,7 @@ async def test_a_chat_keeps_its_project_the_count_and_the_keys_that_matter(servi
     screen = await open_screen(session.id, NARROW)
     await screen.sees("esc Back", "est.", "F2 ✦", "F4 ⇄")
     assert f"{project.name}  " in screen.text_of("#chat-header") and "· Idle" not in screen.text
-    model.script.append(call("Bash", command="touch a && mkdir b"))
+    model.script.append(call("Bash", command=f"touch {'seedlings ' * 16}&& mkdir b"))
     await screen.submit("Go on")
     await screen.sees("Allow once", "ctrl+o Answer", "● 1 needs you")
 
@@ -55,3 +56,9 @@ async def test_a_tour_follows_the_window_and_lights_a_key_that_has_no_button(ser
     await screen.press("right")
     shown = screen.text_of((await lit(screen, 2)).lit)
     assert "I know how everything" in shown and "Ask anything" not in shown
+
+
+async def test_the_demo_still_says_how_to_leave(open_screen, monkeypatch):
+    monkeypatch.setenv(IN_DEMO, "1")
+    screen = await open_screen(size=NARROW)
+    await screen.sees("scripted.  ctrl+q Quit")
