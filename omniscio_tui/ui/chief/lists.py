@@ -118,11 +118,9 @@ class ChatList(RowList[Session]):
         give_focus(self.search)
 
     async def action_rename(self) -> None:
-        ask = load("kit.dialogs:prompt")
-        if (chat := self.value) and (
-            title := await ask(self.app, "Rename this chat", value=chat.title, accept="Rename")
-        ):
-            await self.app.link.call("session.rename", id=chat.id, title=title)
+        if chat := self.value:
+            save = partial(self.app.link.call, "session.rename", id=chat.id)
+            await load("kit.form:rename")(self.app, "Rename this chat", chat.title, lambda name: save(title=name))
 
     async def action_delete(self) -> None:
         ask, call = load("kit.dialogs:confirm"), self.app.link.call
