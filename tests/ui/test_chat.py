@@ -46,6 +46,7 @@ async def test_text_typed_ahead_lands_in_the_chat_being_opened(screen, model):
 
 
 async def test_each_chat_keeps_its_draft_through_ctrl_c_switching_and_closing(service, project, open_screen):
+    await service.call("settings.set", values={"toast_notifications": False})  # a late one would take a click
     first, second = [await service.converse(project, text) for text in ("alpha", "beta")]
     screen = await open_screen(first.id)
     await screen.sees("┃ alpha")

@@ -19,6 +19,7 @@ from tests.support.service import PATIENCE
 
 
 async def test_the_sidebar_by_keyboard_and_mouse(camera, bare, service, clock, project, open_screen):
+    await service.call("settings.set", values={"toast_notifications": False})  # a late one would take a click
     for prompt in ("Weed the beds", "Order seeds"):
         clock.advance(60)
         newest = await service.converse(project, prompt)
