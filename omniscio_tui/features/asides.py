@@ -48,7 +48,7 @@ class AsideProfile(Profile):
         if not session.host:
             home = self._core.home
             databases = home.path.glob(f"{home.database.stem}*.db*")  # with its log of writes, and earlier copies
-            folders = (home.path / "run", home.path / "form-drafts")
+            folders = (home.path / "run", home.form_drafts)
             launch.deny += path_rules(("Read",), (home.token, home.secrets, *databases, *folders))
 
 

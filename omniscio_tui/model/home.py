@@ -59,6 +59,7 @@ class Home:
         self.lock = path / "service.lock"
         self.log = path / "service.log"
         self.screen_cache = path / "screen-cache.json"
+        self.form_drafts = path / "form-drafts"
         self.workspaces = path / "workspaces"
 
     @classmethod

@@ -151,6 +151,17 @@ async def test_the_token_and_secrets_stay_unread_even_with_approval(odd_home, se
     assert not any(secret in request.text() for request in model.requests)
 
 
+async def test_what_a_screen_writes_while_a_card_waits_stays_unread(service, model):
+    home = service.home
+    model.script.append(call("Grep", pattern="planted", path=str(home.path), output_mode="content"))
+    session = await ask(service, "Search the home")
+    for path in (home.screen_cache, home.form_drafts / "note.json"):
+        write_json(path, "planted in private")
+    await service.call("request.answer", id=(await service.request(session.id)).id, allow=True)
+    await service.settled(session.id)
+    assert "planted in private" not in results(model)[0]
+
+
 async def test_a_path_or_a_command_in_a_question_is_only_text(service, model, folder):
     (notes := folder / "notes.txt").write_text("plant the leeks")
     session = await ask(service, f"What is @{notes} and @library/inbox.md")

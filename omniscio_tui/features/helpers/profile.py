@@ -77,7 +77,9 @@ class HelperProfile(Profile):
         # A rule on the whole home would cover the folder too, so each neighbour is named.
         neighbours = {*home.path.iterdir(), *home.workspaces.iterdir()} - {folder, *folder.parents}
         copies = (other for other in other_homes(home) if not folder.is_relative_to(other))
-        ours = (*neighbours, *copies, home.token, home.secrets, home.settings, home.path / "run")
+        # These may first appear in the middle of a turn, as when a screen is opened to answer its card.
+        late = (home.screen_cache, home.form_drafts, *(home.path / name for name in ("run", "attachments", "accounts")))
+        ours = (*neighbours, *copies, *late, home.token, home.secrets, home.settings)
         # `projects` is the CLI's record of every chat, Chief of Staff's and the popover's too.
         names = (".credentials.json", "projects", "settings.json", ".claude.json")
         theirs = (*(config / name for config in sorted(configs) for name in names), user / ".claude.json")

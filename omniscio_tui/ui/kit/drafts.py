@@ -32,7 +32,7 @@ class Draft:
 
     def __init__(self, app: Omniscio, *identity: object) -> None:
         name = hashlib.sha256(msgspec.json.encode(identity)).hexdigest()[:32]
-        self._path = app.home.path / "form-drafts" / f"{name}.json"
+        self._path = app.home.form_drafts / f"{name}.json"
 
     def read(self) -> Values:
         try:
