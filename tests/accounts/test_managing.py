@@ -82,6 +82,7 @@ async def test_signing_in_goes_to_the_accounts_own_folder(service):
 
 def test_the_command(omniscio, folder, gateway):
     omniscio("account", "add-key", "Work", "--base-url", gateway.url, input=f"{WORK_KEY}\n")  # it lists no models
+    assert "No key was given" in omniscio.run("account", "set-key", "Work", input="\n").stderr
     omniscio("project", "add", folder)
     omniscio("account", "use", "work", folder)
     omniscio("session", "wait", omniscio("session", "new", folder, "Hi"))

@@ -4,6 +4,7 @@ import click
 
 from omniscio_tui.cli.signing_in import sign_in_with
 from omniscio_tui.cli.support import json_option, place, print_json, print_rows, say, service, text_from
+from omniscio_tui.model.errors import OmniscioError
 
 _address = click.option("--base-url", default="", help="An Anthropic-compatible address, such as a gateway.")
 _check = click.option("--check/--no-check", default=True, help="Try the key by listing its models.")
@@ -49,7 +50,9 @@ def add_key(name: str, base_url: str, model: str, check: bool, as_json: bool) ->
 @_check
 def set_key(account: str, check: bool) -> None:
     """Replace an account's API key. It is asked for, or read from standard input."""
-    service().call("account.update", account=account, key=_read_key(), check=check)
+    if not (key := _read_key()).strip():
+        raise OmniscioError("No key was given, so nothing has changed.")
+    service().call("account.update", account=account, key=key, check=check)
 
 
 @command.command("add-sign-in")
