@@ -1,11 +1,15 @@
 """The owner-only store of keys, passwords and tokens."""
 
+from typing import Any
+
 import msgspec
 
 from omniscio_tui.model.errors import OmniscioError
 from omniscio_tui.model.home import Home, write_private
 
 _SHORTEST_MASKED = 6  # hiding anything shorter would garble ordinary words
+# Not a text that an agent may edit and send back, such as a note: that would put the mask in place of the secret.
+_SUMMARIES = ("title", "preview", "detail", "label")
 
 
 def mask(secret: str) -> str:
@@ -46,3 +50,14 @@ class Secrets:
             if len(secret) >= _SHORTEST_MASKED:
                 text = text.replace(secret, "[secret]")
         return text
+
+    def redact_summaries(self, data: Any, key: str = "") -> Any:
+        """JSON for an agent. Titles and previews quote what people typed, which may be a secret."""
+        match data:
+            case dict():
+                return {name: self.redact_summaries(each, name) for name, each in data.items()}
+            case list() | tuple():
+                return [self.redact_summaries(each) for each in data]
+            case str() if key in _SUMMARIES:
+                return self.redact(data)
+        return data

@@ -3,8 +3,11 @@ import msgspec
 from omniscio_tui.features.inbox import Notices
 from omniscio_tui.features.sessions import Sessions
 from omniscio_tui.features.state import State
+from omniscio_tui.scripted.steps import say
 from tests.conftest import API_KEY
 from tests.support.control import api_client
+from tests.support.helpers import ask, results, tool
+from tests.support.search import chat
 from tests.support.service import OUTSIDER
 
 
@@ -65,6 +68,19 @@ async def test_state_leaves_out_what_is_private_hidden_or_secret(service, projec
     assert (state.totals["sessions"], state.totals["inbox"]) == (0, 1)
     assert 90 < len(state.inbox[0].preview) <= 100
     assert "theme" in state.settings and "claude_path" not in state.settings
+
+
+async def test_a_stored_secret_is_masked_in_what_agents_are_shown_of_a_chat(service, project, model, api):
+    await service.call("secret.add", name="Shed", value=(secret := "open-sesame-" + "0123456789" * 3))
+    model.script.append(say(f"Noted: {secret}"))
+    session = await service.converse(project, f"Use {secret}")
+    await chat(service, project, "Padlock " + "and so on " * 18 + secret, title="Cut inside the secret")
+    for route in ("/state", "/session/list", "/inbox/list", f"/session/get?id={session.id}", "/sessions/search?q=use"):
+        assert "Use [secret]" in (text := (await api.get(route)).text) and "sesame" not in text
+    assert "open-" not in (await api.get("/sessions/search?q=padlock")).json()[0]["snippet"]
+    model.script.append(tool("state"))
+    await ask(service, "What needs me?")
+    assert "Use [secret]" in (state := results(model)[0]) and "sesame" not in state
 
 
 async def test_features_contribute_their_integrations(service):

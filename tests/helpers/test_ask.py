@@ -137,9 +137,10 @@ async def test_a_past_session_is_found_and_its_link_opens_it(service, project, m
     link = f"omniscio://session/{past.id}"
     model.script.extend([tool("sessions_search", q="leek rotation"), say(f"It was [that one]({link}).")])
     screen = await open_screen("ask")
-    await screen.submit("Which session was about vegetables?")
+    await screen.submit("Which session was about leek rotation?")
     await screen.sees("It was that one")
     assert link in results(model)[0]
+    assert screen.app.current_chat.session_id not in results(model)[0]
     await screen.click("that one")
     await screen.until(lambda: screen.app.current_chat.session_id == past.id)
 

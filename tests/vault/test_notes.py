@@ -145,6 +145,12 @@ async def test_the_folder_can_be_moved_but_not_around_the_home(service, folder, 
             await service.call("settings.set", values={"vault_folder": bad})
 
 
+async def test_a_search_of_the_notes_masks_a_secret(service, vault):
+    await service.call("note.create", name="Shed", text="The code is open-sesame")
+    await service.call("secret.add", name="Shed", value="open-sesame")
+    assert [found.snippet for found in await service.call("note.search", q="code")] == ["The code is [secret]"]
+
+
 async def test_secrets_are_listed_masked_and_never_replaced_by_accident(service):
     await service.call("secret.add", name="Router", value="correct-horse-battery-staple\n")
     with pytest.raises(OmniscioError, match="already"):

@@ -46,7 +46,8 @@ async def _answer(core: Core, name: str, arguments: Json, caller: Caller) -> str
         raise OmniscioError(for_a_model(error.message), error.code) from error
     if isinstance(value, str):
         return for_a_model(value)
-    text = msgspec.json.encode(_with_local_times(msgspec.to_builtins(value), core.settings.zone)).decode()
+    data = core.secrets.redact_summaries(msgspec.to_builtins(value))
+    text = msgspec.json.encode(_with_local_times(data, core.settings.zone)).decode()
     return text if isinstance(value, Drafted) else for_a_model(text)
 
 

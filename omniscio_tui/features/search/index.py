@@ -172,7 +172,8 @@ class Index(Indexer):
             text, marked = words.unmarked(texts.get(id, ""))
             if by == "keywords":  # what matched inside a longer name is not marked
                 marked = marked or words.terms(query)
-            hits[member] = Hit(id, by, snippet=words.snippet(text, marked, start), words=marked)
+            # Masked before it is cut, or half of a secret could show.
+            hits[member] = Hit(id, by, words.snippet(self._core.secrets.redact(text), marked, start), marked)
 
     async def _texts(self, ids: list[int], match: str) -> dict[int, str]:
         table = self._words

@@ -61,6 +61,8 @@ class SessionSearch(Feature):
         zone = self.core.settings.zone
         filters: dict[str, Any] = {
             f"{seen_by(caller, 'shown')} = ?": None if caller.is_owner else True,
+            # The helper's chat that asks holds the very words that it asks for.
+            "shown.id != ?": caller.session_id if caller.session_id and caller.agent != "outside" else None,
             "shown.project_id = ?": (await self._sessions.project(project)).id if project else None,
             "entries.at >= ?": since and datetime.combine(since, time.min, zone).timestamp(),
             "entries.at <= ?": until and datetime.combine(until, time.max, zone).timestamp(),
@@ -75,7 +77,7 @@ class SessionSearch(Feature):
             SearchResult(
                 **row,
                 link=f"omniscio://session/{row['id']}",
-                snippet=self.core.secrets.redact(hit.snippet),
+                snippet=hit.snippet,
                 words=hit.words if caller.is_owner else [],
                 matched_by=hit.matched_by,
                 note=note,

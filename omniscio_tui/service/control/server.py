@@ -84,9 +84,10 @@ async def _answer(core: Core, operation: Operation, request: Request) -> Respons
         return _json(Problem(core.secrets.redact(error.message), error.code), STATUSES[error.code], headers)
     except ClientDisconnect:
         return Response(status_code=400)
+    data = core.secrets.redact_summaries(msgspec.to_builtins(result))
     if isinstance(result, Results) and result.note:  # an empty list has nowhere else to say it
-        return _json(result, headers={"Omniscio-Note": one_line(result.note).encode("ascii", "replace").decode()})
-    return _json(result, 202 if isinstance(result, Drafted) else 200)
+        return _json(data, headers={"Omniscio-Note": one_line(result.note).encode("ascii", "replace").decode()})
+    return _json(data, 202 if isinstance(result, Drafted) else 200)
 
 
 async def _http_problem(request: Request, error: Exception) -> Response:
