@@ -1,5 +1,6 @@
 """What cron jobs and automations have in common: saving, wording, switching, firing and deleting."""
 
+import asyncio
 from typing import Annotated, Any
 
 from msgspec import Meta
@@ -146,7 +147,8 @@ class Jobs(Feature):
         if not session:
             projects = await self._sessions.store.projects.select("WHERE trusted AND NOT hidden ORDER BY position")
             places += [each for each in projects if not self._sessions.parts.is_helper(each)]
-        return {place.id: (await self._planner.payer(place)).label for place in places}
+        payers = await asyncio.gather(*map(self._planner.payer, places))
+        return {place.id: payer.label for place, payer in zip(places, payers, strict=True)}
 
     @operation("job.switch", Kind.CHANGE)
     async def switch(self, id: str, on: bool) -> Job:

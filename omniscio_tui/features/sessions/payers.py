@@ -1,5 +1,6 @@
 """Says who pays for a set of credentials."""
 
+import asyncio
 import json
 from collections.abc import Mapping
 
@@ -44,11 +45,13 @@ class Payers:
     def __init__(self, core: Core) -> None:
         self._core = core
         self._sign_ins: dict[Credentials, Payer] = {}
+        self._asking: dict[Credentials, asyncio.Task[Payer]] = {}  # those who ask meanwhile share the answer
         # By folder. Jobs ask who pays inside a transaction, where a slow direnv would hold up every session.
         self._direnvs: dict[str, EnvironmentChanges] = {}
 
     def forget(self) -> None:
         self._sign_ins.clear()
+        self._asking.clear()
         self._direnvs.clear()
         self._core.bus.changed("payer")
 
@@ -88,7 +91,10 @@ class Payers:
         if not credentials.exclusive and (label := payer_in({**local.environment, **configured})):
             return Payer(True, label)
         if not (payer := self._sign_ins.get(credentials)):
-            payer = await ask_cli(local, str(self._core.home.workspaces), credential_setup(credentials, {})[1])
+            if not (asking := self._asking.get(credentials)) or asking.done():
+                question = ask_cli(local, str(self._core.home.workspaces), credential_setup(credentials, {})[1])
+                asking = self._asking[credentials] = self._core.tasks.spawn(question)
+            payer = await asyncio.shield(asking)
             if payer.signed_in:  # the user may sign in from another terminal at any time
                 self._sign_ins[credentials] = payer
         return payer
