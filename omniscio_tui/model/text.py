@@ -36,4 +36,4 @@ def quote(source: str, text: str) -> str:
 def unquoted(text: str) -> str:
     """What `quote` wrapped, for a person to read. Text that does not begin with its wrapper comes back as it is."""
     found = re.match(rf"<(untrusted-\w+)>\n[^\n]*\n{_WARNING}\n\n(.*)\n</\1>", text, re.DOTALL)
-    return found[2] if found else text
+    return found[2] + text[found.end() :] if found else text  # a forged wrapper must not hide what follows it
