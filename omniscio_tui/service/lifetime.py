@@ -108,7 +108,10 @@ class Lifetime(Feature):
         )
 
     @operation("service.restart", Kind.OWNER)
-    async def restart(self) -> None:
-        """Stop the service, so that the next client starts one with its own environment. Work is interrupted."""
+    async def restart(self) -> int:
+        """Stop the service, so that the next client starts one with its own environment. Work is interrupted.
+        Gives the number of open screens.
+        """
         self.successor = ""
         asyncio.get_running_loop().call_soon(self.ended.set)
+        return len(self.core.screens.attached)

@@ -114,6 +114,15 @@ def test_newer_code_waits_for_a_command_that_is_under_way(omniscio, home):
         client.close()
 
 
+def test_stop_says_when_a_screen_will_undo_it(omniscio, home):
+    screen = Client(launcher.connect(home))
+    screen.call("hello", **asdict(launcher.hello(screen=True)))
+    assert "An open screen will start it again" in omniscio.run("stop").stderr
+    screen.close()
+    omniscio("status")
+    assert omniscio.run("stop").stderr == ""
+
+
 def test_a_command_during_a_slow_stop_gets_the_next_service(omniscio, home, folder):
     omniscio("project", "add", folder)
     omniscio("session", "wait", id := omniscio("session", "new", folder, "Go"))

@@ -5,7 +5,7 @@ from contextlib import suppress
 import click
 import psutil
 
-from omniscio_tui.cli.support import say
+from omniscio_tui.cli.support import say, warn
 from omniscio_tui.client.blocking import Client
 from omniscio_tui.client.launcher import try_connect, wait_for_any_start
 from omniscio_tui.model.home import Home
@@ -20,10 +20,12 @@ def command() -> None:
         return
     client = Client(connection)
     pid = json.loads(home.service_info.read_bytes())["pid"]  # not by its status, which needs a sound database
-    client.call("service.restart")
+    screens = client.call("service.restart")
     client.wait_closed()
     _wait_for_exit(pid)
     say("Stopped.")
+    if screens:
+        warn("An open screen will start it again as it was. Close every screen first, then stop it.")
 
 
 def _wait_for_exit(pid: int) -> None:
