@@ -65,6 +65,7 @@ async def test_saving_keeps_comments_and_hand_edits(service, saved):
         ('theme = "light"\nmax_running_sessions = \n', "line 2"),
         ('thene = "light"', "Did you mean theme?"),
         ('theme = "plaid"', "theme"),
+        ('telemetry_endpoint = "localhost:4318"', "starts with https://"),
         ("max_running_sessions = 0", "max_running_sessions"),
         ("max_running_sessions = true", "max_running_sessions"),
         ('[keybindings]\n"app.quit" = ["ctrl+banana"]', "ctrl+banana"),

@@ -1,10 +1,13 @@
 """The helpers' settings."""
 
+import re
 from typing import Any
+
+from pydantic import field_validator
 
 from omniscio_tui.core.settings import SettingsGroup, setting
 
-_ADDRESS = r"^(https?://[^\s/]+(/\S*)?)?$"
+_ADDRESS = r"https?://[^\s/]+(/\S*)?"
 
 
 def _for_operators(default: Any, title: str, help: str, **more: Any) -> Any:
@@ -38,7 +41,7 @@ class HelperSettings(SettingsGroup):
         secret=True,
     )
     company_base_url: str = _for_operators(
-        "", "Company API address", "Where the company's key is sent. Empty means Anthropic.", pattern=_ADDRESS
+        "", "Company API address", "Where the company's key is sent. Empty means Anthropic."
     )
     company_chats_a_day: int = _for_operators(
         20, "Company chats a day", "How many chats may start on the company's key in one day.", ge=0, le=10_000
@@ -51,7 +54,6 @@ class HelperSettings(SettingsGroup):
         "https://api.deepseek.com/anthropic",
         "Fast model's address",
         "An Anthropic-compatible API that serves it.",
-        pattern=_ADDRESS,
         min_length=1,
     )
     fast_model_api_key: str = _for_operators("", "Fast model's key", "The key for that API.", secret=True)
@@ -68,5 +70,11 @@ class HelperSettings(SettingsGroup):
         "The address of your OpenTelemetry collector (OTLP over HTTP). With none, nothing is sent.",
         page="Privacy",
         in_state=False,
-        pattern=_ADDRESS,
     )
+
+    @field_validator("company_base_url", "fast_model_base_url", "telemetry_endpoint")
+    @classmethod
+    def _is_an_address(cls, address: str) -> str:
+        if address and not re.fullmatch(_ADDRESS, address):
+            raise ValueError("it must be an address that starts with https:// or http://")
+        return address
