@@ -104,6 +104,10 @@ def test_each_page_that_explains_has_sample_questions_under_its_own_headings(man
         assert len(page.sections) > len(re.findall("^## .*\n\n[^#]", page.text, re.MULTILINE)), "a heading repeats"
 
 
+def test_a_question_of_fillers_alone_gets_the_section_that_has_it_as_a_sample(manual):
+    assert manual.search("What is this thing?", 1, {})[0].heading == "What Omniscio is"
+
+
 def test_other_subjects_are_not_in_the_library_and_any_word_of_a_page_is(manual):
     for question in ("What is the capital of France?", "How do I cook rice?", "Is there a Jira integration?"):
         assert manual.search(question, 3, {}) == []

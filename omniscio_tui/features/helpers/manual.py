@@ -84,7 +84,7 @@ class Page:
             self.sections,
             key=lambda each: scores[each] + _BY_MEANING * max(_closest(self.questions_under.get(each, []), cosines)),
         )
-        if set(terms(question)) <= set(terms(self.about.title)):
+        if (asked := set(terms(question))) and asked <= set(terms(self.about.title)):
             heading = ""
         body = self.sections[heading]
         if not heading and len(body) < _BARE_OPENING:
