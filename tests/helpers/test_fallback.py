@@ -209,3 +209,12 @@ async def test_a_reply_that_falls_silent_gives_way_to_the_manual(service, model,
     hold.set()
     assert "omniscio://manual/inbox.md" in await last_reply(service, session)
     assert await last_reply(service, await service.reply(session.id, "And now?")) == "ok"
+
+
+async def test_a_long_answer_from_the_manual_is_shown_from_its_start(signed_out, open_screen):
+    screen = await open_screen("ask", (80, 24))
+    for question, start in (("How do I get started?", "Getting started"), ("Attach a PDF", "Images and PDFs")):
+        await screen.submit(question)
+        await screen.sees(MARK, start)
+    await screen.press("pagedown", "pagedown")
+    await screen.sees("No model wrote this answer")

@@ -128,7 +128,8 @@ async def test_projects_come_from_the_recorded_folder_and_are_not_trusted(servic
     projects = {each.id: each for each in await service.call("project.list") if not each.built_in}
     assert [projects[sessions[id].project_id].path for id in ids] == [str(folder) for folder in folders]
     assert not any(project.trusted for project in projects.values())
-    assert "not trusted" in (await service.reply(sessions[ids[0]].id, "Go on")).detail
+    with pytest.raises(OmniscioError, match="not trusted"):
+        await service.reply(sessions[ids[0]].id, "Go on")
 
 
 def test_each_session_remembers_and_resumes_with_its_own_config_folder(omniscio, claude, model, folder, tmp_path):

@@ -113,7 +113,8 @@ async def test_nothing_starts_in_a_folder_until_it_is_trusted(service, folder):
         await service.call("session.new", project=project.id, prompt="Hi")
     blank = await service.call("session.blank", project_id=project.id)
     await service.call("chat.warm", id=blank.id)
-    assert "not trusted" in (await service.reply(blank.id, "Hi")).detail
+    await service.core.use(Sessions).post(blank.id, "Hi")  # as if stored while the folder was trusted
+    assert "not trusted" in (await service.settled(blank.id)).detail
     assert sorted(path.name for path in folder.iterdir()) == [".claude", ".mcp.json"]
 
 

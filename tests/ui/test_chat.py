@@ -63,6 +63,18 @@ async def test_each_chat_keeps_its_draft_through_ctrl_c_switching_and_closing(se
     assert drafts == ["half a thought more", "another"]
 
 
+async def test_a_draft_outlives_a_message_sent_from_another_screen(service, project, open_screen):
+    session = await service.converse(project, "alpha")
+    screen = await open_screen(session.id)
+    await screen.sees("┃ alpha")
+    await screen.type("half a thought")
+    screen.app.current_chat.sender.save_draft()
+    await screen.settle()
+    await service.call("session.send", id=session.id, text="From the other", from_draft=True)
+    await screen.close()
+    assert (await service.call("chat.open", id=session.id)).draft == "half a thought"
+
+
 async def test_messages_queue_while_claude_works_and_escape_interrupts(service, project, model, open_screen):
     model.script.append(say("A long answer that never gets to its end", hold=(hold := Hold())))
     session = await service.call("session.new", project=project.id, prompt="go")

@@ -236,6 +236,7 @@ class Sessions(Feature):
     ) -> QueuedMessage:
         """Send a message to a session. It is queued while Claude works."""
         async with self.core.db.transaction():
+            require_trust(await self.store.projects.get((await self.store.get(id)).project_id))
             if from_draft and caller.is_owner:
                 await self.core.db.write("DELETE FROM drafts WHERE session_id = ?", id)
             return await self.post(

@@ -41,6 +41,8 @@ class OpenChats:
 
     async def save_drafts(self) -> None:
         """Before the screen closes."""
+        for view in self.views:
+            view.sender.leave()
         drafts = self.unsaved | {view.session_id: view.draft for view in self.views if view.sender.draft_changed}
         with suppress(TimeoutError):
             saving = asyncio.gather(*(self.save_draft(*draft) for draft in drafts.items() if draft[0]))

@@ -27,12 +27,17 @@ class Sender:
         self.outbox: list[str] = []  # typed and sent, but not stored yet
         self._in_turn = asyncio.Lock()
         self._draft_timer: Timer | None = None
-        self._saved_draft = ""
+        self._saved_draft = self._found_draft = ""
         self._has_stored_draft = self._warmed = False
 
     @property
     def draft_changed(self) -> bool:
         return self._chat.draft != self._saved_draft
+
+    def leave(self) -> None:
+        """Another screen may have cleared the stored draft since, so what was typed here counts as unsaved."""
+        if self._chat.draft not in ("", self._found_draft):
+            self._saved_draft = ""
 
     def open(self) -> None:
         if self._opener:
@@ -55,7 +60,7 @@ class Sender:
         """The chat has loaded. The first time, its draft goes before anything that was typed ahead."""
         chat = self._chat
         if not self._has_stored_draft and (earlier := self._app.chats.unsaved.get(chat.session_id, stored_draft)):
-            chat.composer.text = earlier + chat.draft
+            chat.composer.text, self._found_draft = earlier + chat.draft, earlier
         self._saved_draft, self._has_stored_draft = stored_draft, True
         self.save_draft()
 

@@ -136,6 +136,7 @@ class ChatView(Part):
         if self.session_id and self.app.is_running:
             if self._loaded:
                 chats.positions[self.session_id] = self.transcript.position
+            self.sender.leave()
             self.sender.save_draft()
             self.app.attempt(chats.watch)
 
@@ -249,7 +250,10 @@ class ChatView(Part):
             return
         match event:
             case EntryChanged() | TextAdded():
+                unread = event.entry if isinstance(event, EntryChanged) and self._arrives_whole(event.entry) else None
                 self.transcript.apply(event)
+                if unread and not self.transcript.position:
+                    self.transcript.go_to(unread.seq)
                 if not self._has_entries:
                     self._has_entries = True
                     self.redraw()
@@ -258,6 +262,11 @@ class ChatView(Part):
                 self._changed()
             case ChatReset():
                 self._reload()
+
+    def _arrives_whole(self, entry: Entry) -> bool:
+        """An answer from the manual does, so nobody has read its start as it streamed."""
+        is_ours = entry.role == "assistant" and entry.state == "done" and not entry.uuid
+        return is_ours and all(last.seq < entry.seq for last in self.transcript.recent(1))
 
     def _session_event(self, event: SessionChanged) -> None:
         if event.session.id == self.session_id:
