@@ -33,7 +33,8 @@ def _literal(text: str) -> str:
 
 def _paragraphs(entry: Entry) -> list[str]:
     if call := entry.tool:
-        head = f"**{_literal(call.name)}** {_code(entry.text)}{' (failed)' * (entry.state == 'failed')}"
+        ending = f" ({call.halt or 'failed'})" if entry.state == "failed" else ""
+        head = f"**{_literal(call.name)}** {_code(entry.text)}{ending}"
         result = call.diff or call.output
         return [head, result and _block(result, "diff" if call.diff else "text")]
     if entry.role == "notice":

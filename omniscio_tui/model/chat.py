@@ -9,6 +9,7 @@ from omniscio_tui.model.sessions import Session
 Role = Literal["user", "assistant", "thinking", "tool", "notice"]
 # open: still streaming or running. dropped: withdrawn by the API; it keeps its place and shows nothing.
 EntryState = Literal["open", "done", "failed", "dropped"]
+Halt = Literal["", "denied", "stopped"]
 
 
 class ToolCall(Struct, kw_only=True, omit_defaults=True):
@@ -17,6 +18,7 @@ class ToolCall(Struct, kw_only=True, omit_defaults=True):
     output: str = ""
     diff: str = ""  # unified, for a tool that edits a file
     step_count: int = 0  # entries that a subagent made under this call
+    halt: Halt = ""  # for a failed entry: that someone kept the call from finishing, and how
 
 
 class Entry(Struct, kw_only=True, omit_defaults=True):

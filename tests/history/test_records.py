@@ -58,3 +58,9 @@ def test_every_prompt_survives_noise_and_any_cut(pairs, newline, share):
     assert entries == read_as_it_grows(data)[0]
     assert [entry.text for entry in entries if entry.uuid == "kept"] == [f"Say {text}" for _, text in pairs]
     assert [entry.seq for entry in entries] == list(range(len(entries)))
+
+
+def test_a_call_that_was_refused_comes_in_as_denied():
+    result = [{"type": "tool_result", "tool_use_id": "call", "content": "No", "is_error": True}]
+    (entry,), _ = read_as_it_grows(CALL + b"\n" + line("user", result, toolDenialKind="permission-rule") + b"\n")
+    assert (entry.state, entry.tool.halt) == ("failed", "denied")

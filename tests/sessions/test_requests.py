@@ -41,6 +41,15 @@ async def test_a_denial_carries_its_reason(service, project, model, folder):
     await service.session_where(session.id, reason="reply")
     assert "Not here" in model.requests[1].tool_results()[0]["content"]
     assert not (folder / "made").exists()
+    assert (await service.call("chat.entries", id=session.id))[1].tool.halt == "denied"
+
+
+async def test_a_call_that_is_interrupted_was_stopped_and_did_not_fail(service, project, model):
+    model.script.append(call("Bash", command="touch made"))
+    session = await service.converse(project, "Go")
+    await service.call("session.interrupt", id=session.id)
+    await service.session_where(session.id, status="idle")
+    assert (await service.call("chat.entries", id=session.id))[1].tool.halt == "stopped"
 
 
 @pytest.mark.parametrize("scope", ["session", "project"])

@@ -55,15 +55,17 @@ async def test_rows_sit_together_and_dropped_entries_take_no_room():
         said("withdrawn", state="dropped"),
         tool("Read", "a.py", output="1\n2\n3\n"),
         tool("Bash", "make", "failed"),
+        tool("Bash", "rm a", "failed", halt="denied"),
         tool("mcp__mail__list", "inbox", "open"),
         said("Overloaded", "notice", state="failed"),
     ]
     async with chat(entries) as shown:
-        assert [line[2:] for line in shown.lines[:7]] == [
+        assert [line[2:] for line in shown.lines[:8]] == [
             "",
             "▸ Thought  Hmm, let me see",
             "▸ ✓ Read  a.py  3 lines",
             "▸ ✗ Bash  make  failed",
+            "▸ − Bash  rm a  denied",
             "▸ ○ mail list  inbox",
             "",
             "✗ Overloaded",
@@ -140,6 +142,13 @@ async def test_plain_mode_shows_no_thinking_tool_names_or_paths():
     async with chat(entries, plain=True) as shown:
         await shown.click("Looked")
         assert [line[2:] for line in shown.lines if line] == ["✓ Looked it up", "✓ Finished a step"]
+
+
+async def test_plain_mode_says_once_what_a_run_of_like_steps_did():
+    calls = [tool(f"mcp__omniscio__{name}", "") for name in ("search", "state", "job_list")]
+    async with chat([*calls, tool("mcp__omniscio__call", "", "open"), said("Here")], plain=True) as shown:
+        lines = [line[2:] for line in shown.lines if line]
+        assert lines == ["✓ Checked with the app", "○ Checking with the app…", "Here"]
 
 
 async def test_an_overlay_stands_in_for_an_entry_until_it_is_removed():

@@ -87,6 +87,9 @@ class Shell(Feature):
             async with asyncio.timeout(_LONGEST_MINUTES * 60):
                 status = await self._follow(session, entry, call)
             ending = f"Exit status {status}." if status else ""
+        except asyncio.CancelledError:
+            call.halt = "stopped"
+            raise
         except TimeoutError:
             ending = f"Stopped after {_LONGEST_MINUTES} minutes."
         except OmniscioError as error:

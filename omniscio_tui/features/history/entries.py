@@ -76,6 +76,7 @@ class Translation:
             entry.tool.output = _ended_task(block, "result") or _ended_task(block, "summary")
             return
         entry.state = "failed" if block.is_error else "done"
+        entry.tool.halt = tool_calls.HALTS.get(record.tool_denial_kind, "")
         with suppress(LookupError, TypeError, AttributeError):  # a tool may put anything in its result
             entry.tool.output = tool_calls.result_text(block.content)
             entry.tool.diff = tool_calls.applied_diff(outcome, self._cwd)

@@ -47,6 +47,7 @@ class Record(Struct, rename="camel"):
     cwd: str = ""
     message: Message = msgspec.field(default_factory=Message)
     tool_use_result: Any = None
+    tool_denial_kind: str = ""
     is_sidechain: bool = False
     is_meta: bool = False
     is_compact_summary: bool = False

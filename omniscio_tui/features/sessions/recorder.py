@@ -84,9 +84,11 @@ class Recorder:
 
     async def results(self, frame: Json) -> None:
         content, outcome = frame["message"]["content"], frame.get("tool_use_result")
+        reasons = {each.get("id"): each.get("non_execution_kind") for each in frame.get("tool_result_meta") or ()}
         for block in content if isinstance(content, list) else ():
             if (entry := self._calls.get(block.get("tool_use_id", ""))) and entry.tool:
                 entry.state = "failed" if block.get("is_error") else "done"
+                entry.tool.halt = tool_calls.HALTS.get(reasons.get(block["tool_use_id"], ""), "")
                 entry.tool.output = tool_calls.result_text(block.get("content"))
                 entry.tool.diff = tool_calls.applied_diff(outcome, self._cwd)
                 if entry.tool.name not in _SUBAGENT_TOOLS:  # a subagent goes on in the background after its result
@@ -101,5 +103,6 @@ class Recorder:
         entry = self._calls.get(frame.get("tool_use_id", ""))
         if entry and entry.tool and entry.tool.name in _SUBAGENT_TOOLS:
             entry.state = "done" if frame.get("status") == "completed" else "failed"
+            entry.tool.halt = "stopped" if frame.get("status") == "stopped" else ""
             entry.tool.output = str(frame.get("summary", ""))
             await self._transcripts.save(self._id, entry)

@@ -6,9 +6,18 @@ import re
 from typing import Any
 
 from omniscio_tui.claude.credentials import Json
+from omniscio_tui.model.chat import Halt
 from omniscio_tui.model.text import one_line, unquoted
 
 EDITING_TOOLS = ("Edit", "Write")
+# The CLI's reasons why a call did not run to its end. "user-rejected" is also its word for a turn that was stopped.
+HALTS: dict[str, Halt] = {
+    "permission-rule": "denied",
+    "automode-blocked": "denied",
+    "user-rejected": "stopped",
+    "cancelled": "stopped",
+    "interrupted": "stopped",
+}
 _PATH_FIELDS = ("file_path", "notebook_path")
 _TELLING_FIELDS = ("command", "pattern", "url", "query", "skill", "subject", "description", "path", "operation")
 # What the CLI tells the model before a subagent's report, which it indents.

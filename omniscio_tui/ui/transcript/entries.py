@@ -18,6 +18,7 @@ from omniscio_tui.ui.transcript.rows import Row, Run, Span, Spans, text_of, wrap
 SHORT_DIFF_LINES = 20
 
 _MARKS = {"open": Span("○ ", "accent"), "done": Span("✓ ", "success"), "failed": Span("✗ ", "error")}
+_HALTED = Span("− ", "muted")
 _RAIL = Span("│ ", "faint")
 _PLAIN_WORDS = {
     ("Read", "Grep", "Glob"): ("Looking it up…", "Looked it up"),
@@ -30,6 +31,23 @@ _PLAIN_WORDS = {
 def is_row(entry: Entry) -> bool:
     """Whether it is one of the one-line rows, which sit together without gaps."""
     return entry.role in ("tool", "thinking")
+
+
+def _is_halted(entry: Entry) -> bool:
+    return entry.state == "failed" and bool(entry.tool and entry.tool.halt)
+
+
+def _mark(entry: Entry) -> Span:
+    return _HALTED if _is_halted(entry) else _MARKS[entry.state]
+
+
+def plain_words(entry: Entry) -> str:
+    """What a tool's row says in a chat that shows no tool names."""
+    if entry.state == "failed":
+        return "One step was left undone" if _is_halted(entry) else "One step did not work"
+    name = entry.tool.name if entry.tool else ""
+    doing, done = next(words for names, words in _PLAIN_WORDS.items() if name.startswith(names))
+    return doing if entry.state == "open" else done
 
 
 def source_text(entry: Entry) -> str:
@@ -78,17 +96,14 @@ class EntryLayout:
         return runs
 
     def _plain_row(self, entry: Entry) -> Run:
-        name = entry.tool.name if entry.tool else ""
-        doing, done = next(words for names, words in _PLAIN_WORDS.items() if name.startswith(names))
-        words = {"open": doing, "failed": "One step did not work"}.get(entry.state, done)
-        return Run([Row(body=(_MARKS[entry.state], Span(words, "muted")))])
+        return Run([Row(body=(_mark(entry), Span(plain_words(entry), "muted")))])
 
     def _row(self, entry: Entry, lead: Spans) -> list[Run]:
         expanded = is_expanded(entry, self._expanded)
         head = [Span("▾ " if expanded else "▸ ", "muted")]
         if call := entry.tool:
             name = one_line(call.name.removeprefix("mcp__").replace("__", " "))
-            head += [_MARKS[entry.state], Span(shorten(name, self._width // 2), "bold")]
+            head += [_mark(entry), Span(shorten(name, self._width // 2), "bold")]
             summary, notes = Span(one_line(entry.text, 400), "muted"), _notes(entry, call)
         else:
             head.append(Span("Thinking…" if entry.state == "open" else "Thought", "muted italic"))
@@ -112,10 +127,11 @@ class EntryLayout:
         else:
             given = [] if call.name == SHELL_TOOL and "\n" not in entry.text else self._input(call, rail)
         output = clean(call.output).rstrip() if entry.state == "failed" or not call.diff else ""
+        look = "error" if entry.state == "failed" and not call.halt else ""
         sections: list[Sequence[Run]] = [
             given,
             [run for step in steps for run in self.runs(step, rail)],
-            listing(output, self._width, rail, "error" if entry.state == "failed" else "") if output else [],
+            listing(output, self._width, rail, look) if output else [],
             [Run([Row(rail, (Span("…", "muted"),))])] if entry.clipped else [],
         ]
         return [run for section in sections if section for run in (Run([Row(rail)]), *section)][1:]
@@ -151,7 +167,7 @@ def is_expanded(entry: Entry, chosen: dict[int, bool]) -> bool:
 def _notes(entry: Entry, call: ToolCall) -> list[Span]:
     more = "+" if entry.clipped else ""
     if entry.state == "failed":
-        return [Span("  failed", "error")]
+        return [Span(f"  {call.halt}", "muted") if call.halt else Span("  failed", "error")]
     if call.diff:
         added, removed = tally(call.diff)
         return [Span(f"  +{added:,}", "success"), Span(f" −{removed:,}", "error"), Span(" …" if more else "", "quiet")]

@@ -4,13 +4,14 @@ from collections import OrderedDict
 from functools import partial
 
 from omniscio_tui.model.chat import Entry
-from omniscio_tui.ui.transcript.entries import EntryLayout, is_row, is_shown
+from omniscio_tui.ui.transcript.entries import EntryLayout, is_row, is_shown, plain_words
 from omniscio_tui.ui.transcript.rows import Row, Run, Sheet
 from omniscio_tui.ui.transcript.store import Store
 
 MOST_SHEETS = 400
 
 _GAP, _NO_GAP = Run([Row()]), Run([])
+_NOTHING = Sheet([])
 
 
 class Sheets:
@@ -27,7 +28,9 @@ class Sheets:
         if width != self._width:
             self._width = width
             self._kept.clear()
-        gap = _NO_GAP if is_row(entry) and self._follows_row(seq) else _GAP
+        if self._repeats(entry):
+            return _NOTHING
+        gap = _NO_GAP if is_row(entry) and self._row_before(seq) else _GAP
         if seq in self._kept:
             self._kept.move_to_end(seq)
             layout, laid_out, sheet = self._kept[seq]
@@ -42,11 +45,19 @@ class Sheets:
             self._kept.popitem(last=False)
         return sheet
 
-    def _follows_row(self, seq: int) -> bool:
+    def shows(self, entry: Entry) -> bool:
+        return is_shown(entry, self._plain) and not self._repeats(entry)
+
+    def _repeats(self, entry: Entry) -> bool:
+        """In plain words, steps of one kind in a row would all read the same, so the first stands for them."""
+        before = self._row_before(entry.seq) if self._plain and entry.tool and entry.state == "done" else None
+        return before is not None and plain_words(before) == plain_words(entry)
+
+    def _row_before(self, seq: int) -> Entry | None:
         while (entry := self._store.entries.get(seq := seq - 1)) is not None:
             if is_shown(entry, self._plain):
-                return is_row(entry)
-        return False
+                return entry if is_row(entry) else None
+        return None
 
     def outdate(self, seq: int) -> None:
         if seq in self._kept:

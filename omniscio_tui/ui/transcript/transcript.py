@@ -11,7 +11,7 @@ from textual.message import Message
 from omniscio_tui.model.chat import Entry
 from omniscio_tui.model.events import EntryChanged, TextAdded
 from omniscio_tui.model.text import clean
-from omniscio_tui.ui.transcript.entries import is_row, is_shown, source_text
+from omniscio_tui.ui.transcript.entries import is_row, source_text
 from omniscio_tui.ui.transcript.palette import Marks
 from omniscio_tui.ui.transcript.reader import Reader
 from omniscio_tui.ui.transcript.rows import Sheet, text_of
@@ -265,7 +265,7 @@ class Transcript(Reader):
 
     def _neighbour(self, seq: int, direction: int) -> int | None:
         while 0 <= (seq := seq + direction) < self._scroller.count and (entry := self._store.get(seq)):
-            if is_shown(entry, self.plain):
+            if self._sheets.shows(entry):
                 return seq
         return None
 
