@@ -141,7 +141,7 @@ class Digest(Feature):
     async def _due(self) -> list[str]:
         zone, agenda = self.core.settings.zone, await self._tasks.due_today()
         timed = [(each.due or 0, f"{each.text} (reminder)") for each in agenda.reminders]
-        timed += [(job.at, f"{job.name} (cron job)") for job in await self._jobs.due_today()]
+        timed += [(job.at, f"{job.name} (scheduled job)") for job in await self._jobs.due_today()]
         today = f"{datetime.fromtimestamp(self.core.clock.now(), zone):%Y-%m-%d}"
         return [
             *(f"{datetime.fromtimestamp(at, zone):%H:%M} {what}" for at, what in sorted(timed)),

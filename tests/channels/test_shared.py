@@ -227,7 +227,7 @@ async def test_the_digest_tells_the_stored_facts_once_a_day_with_no_model(servic
     text = (await service.call("notice.get", id=row.id)).body
     assert text.startswith("1 finished, 1 failed,") and f"about ${session.cost_usd:.2f}" in text
     assert "Failed\n- Back up (a run)" in text and "Finished\n- Weed the beds (garden)" in text
-    assert "- 16:00 Call the vet (reminder)\n- 18:00 Water (cron job)\n- Buy seeds (task)" in text
+    assert "- 16:00 Call the vet (reminder)\n- 18:00 Water (scheduled job)\n- Buy seeds (task)" in text
     assert "Private items: " in text and "Start a session" not in text
     assert (await telegram.sent_with("Daily digest"))["text"] == f"Daily digest, Mon 4 Mar\n\n{text}"
     assert len(model.requests) == asked and not row.counts

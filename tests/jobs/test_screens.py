@@ -35,7 +35,7 @@ async def test_ask_omniscio_drafts_the_monday_ping_which_fires_once_it_is_approv
     assert await jobs.notices() == await service.call("job.list") == []
 
     await screen.press("ctrl+t")
-    await screen.sees("Create the cron job “Monday ping”", "At 09:00 on Monday (UTC)", "This costs nothing.")
+    await screen.sees("Create the scheduled job “Monday ping”", "At 09:00 on Monday (UTC)", "This costs nothing.")
     await camera(screen, "monday-card")
     await screen.press("y")
     [job] = await service.until(lambda: service.call("job.list"))

@@ -21,7 +21,7 @@ from omniscio_tui.model.text import one_line
 
 MOST_JOBS = 5000
 _MOST_FOR_AGENTS = 100
-_NOUNS = {"cron": "cron job", "automation": "automation"}
+_NOUNS = {"cron": "scheduled job", "automation": "automation"}  # cards are also for those who never heard of cron
 
 
 def edited(job: Job, **changes: Any) -> Job:
