@@ -41,16 +41,18 @@ class KeyBar(Part):
     def feature(self, action_id: str) -> Region:
         """Show one action alone, whether or not it applies, for a tour to point at. Gives its place in the window."""
         self._featured = action_id
-        self._redraw()
+        self._look_again()
         width = cell_len(plain(self.app.keys.hint(action_id))) if action_id else 0
         return Region(self.region.x, self.region.y, width + self.styles.gutter.width, 1)
 
     def _look_again(self) -> None:
-        """Behind a dialog, the keys stay those that applied before it opened."""
-        if self.app.screen is self.screen:
-            keys, labels = self.app.keys, getattr(self.app.focused, "key_labels", {})
-            actions = sorted(keys.available(lambda action: action.footer or action.id == _BACK), key=_order)
-            working = ((action.id, keys.working(action.id)) for action in actions)
+        """Behind a dialog, the keys stay those that applied before it opened. A tour changes the page behind it."""
+        frame = self.app.frame
+        if self.app.screen is frame or frame.has_class("toured"):
+            keys, origin = self.app.keys, frame.focused or frame
+            labels = getattr(origin, "key_labels", {})
+            actions = sorted(keys.available(lambda action: action.footer or action.id == _BACK, origin), key=_order)
+            working = ((action.id, keys.working(action.id, origin)) for action in actions)
             self._hints = {id: keys.hint(id, labels.get(id, ""), key) for id, key in working if key}
         self._redraw()
 

@@ -71,9 +71,10 @@ class Keys:
         """The action's first key as people write it, or nothing."""
         return next(map(key_name, self.of(action_id)), "")
 
-    def working(self, action_id: str) -> str:
+    def working(self, action_id: str, origin: Widget | None = None) -> str:
         """The name of the first of its keys that would run the action where the focus is."""
-        runs_it = (key for key in self.of(action_id) if (found := self.action_for(key)) and found[0].id == action_id)
+        runs = ((key, self.action_for(key, origin)) for key in self.of(action_id))
+        runs_it = (key for key, found in runs if found and found[0].id == action_id)
         return next(map(key_name, runs_it), "")
 
     def hint(self, action_id: str, label: str = "", key: str = "") -> list[Span]:
@@ -84,21 +85,21 @@ class Keys:
     def applies(self, action_id: str, origin: Widget | None = None) -> bool:
         return self.resolve(action_id, origin) is not None
 
-    def available(self, among: Callable[[Action], bool] = bool) -> list[Action]:
-        """The actions that apply where the focus is, innermost first."""
+    def available(self, among: Callable[[Action], bool] = bool, origin: Widget | None = None) -> list[Action]:
+        """The actions that apply where the focus is, or would if it were on `origin`, innermost first."""
         found = {
             action.id: action
-            for scope, node in self._scopes(None)
+            for scope, node in self._scopes(origin)
             for action in self.actions
             if scope in action.scopes and among(action) and self._handler(action, scope, node)
         }
         return list(found.values())
 
-    def action_for(self, key: str) -> tuple[Action, Handler] | None:
+    def action_for(self, key: str, origin: Widget | None = None) -> tuple[Action, Handler] | None:
         """What this key would do now."""
-        if not self._could_act(key):
+        if not self._could_act(key, origin):
             return None
-        for scope, node in self._scopes(None):
+        for scope, node in self._scopes(origin):
             for action in self._by_key[key]:
                 if scope in action.scopes and (handler := self._handler(action, scope, node)):
                     return action, handler
@@ -128,8 +129,8 @@ class Keys:
             await asyncio.sleep(0)
         return True
 
-    def _could_act(self, key: str) -> bool:
-        return key in self._by_key and not (_printable(key) and _takes_text(self._app.focused))
+    def _could_act(self, key: str, origin: Widget | None = None) -> bool:
+        return key in self._by_key and not (_printable(key) and _takes_text(origin or self._app.focused))
 
     async def _let_focused_catch_up(self) -> None:
         done = asyncio.Event()
@@ -138,14 +139,14 @@ class Keys:
                 await asyncio.wait_for(done.wait(), _CATCH_UP_SECONDS)
 
     def _scopes(self, origin: Widget | None) -> Iterator[tuple[str, DOMNode]]:
-        start = origin or self._app.focused or self._app.screen
-        for node in start.ancestors_with_self:
+        path = (origin or self._app.focused or self._app.screen).ancestors_with_self
+        for node in path:
             for each in (node, getattr(node, "proxy", None)):
                 if each is not None:
                     for scope in (getattr(each, "scope", ""), getattr(each, "base_scope", "")):
                         if scope:
                             yield scope, each
-        if not self._app.screen.is_modal:
+        if not any(node.is_modal for node in path):
             yield "app", self._app
 
     def resolve(self, action_id: str, origin: Widget | None = None) -> Handler | None:

@@ -135,6 +135,17 @@ async def test_an_agent_offers_go_there_unless_it_may_move_the_screen(camera, se
     assert (screen.app.frame.page_id, len(screen.app.frame.body.children)) == ("settings", 1)
 
 
+async def test_the_footer_follows_a_tour_from_page_to_page(service, open_screen):
+    screen = await open_screen("ask")
+    await service.call("ui.highlight", steps=[{"target": "key-bar"}, {"target": "cron-list"}, {"target": "key-bar"}])
+    assert "enter Send" in screen.text_of((await lit(screen)).lit)
+    await screen.press("right")
+    await lit(screen, 1)
+    await screen.press("right")
+    footer = screen.text_of((await lit(screen, 2)).lit)
+    assert "n New" in footer and "enter Send" not in footer
+
+
 async def test_it_dims_all_but_the_target_and_a_new_tour_replaces_the_last(service, screen):
     def looks():
         return [screen.app.screen.get_style_at(*screen.place_of(words)).color for words in ("Pinned", "API key")]

@@ -237,3 +237,12 @@ async def test_textuals_own_themes_can_be_drawn(bare, screen):
         screen.app.theme = name
         await screen.sees("Commands", "New session")
         assert "New&#160;session" in screen.app.export_screenshot()
+
+
+async def test_the_welcome_keeps_its_offers_when_it_is_redrawn_behind_a_dialog(service, screen):
+    await screen.sees("Take the tour")
+    await screen.press("ctrl+p")
+    await service.call("settings.set", values={"time_zone": "Europe/Oslo"})
+    await screen.until(lambda: screen.app.store.time_zone == "Europe/Oslo")
+    await screen.press("escape")
+    await screen.sees("Time zone · Europe/Oslo", "Take the tour")

@@ -52,8 +52,10 @@ class Detour:
             row_of = getattr(self._frame.page, "region_of", None)
             return row_of(element.setting) if row_of else None
         widget = self._widget(element)
-        if not widget and (action := TARGETS[element.id].action):
-            return self._frame.key_bar.feature(action)
+        action = "" if widget else TARGETS[element.id].action
+        in_footer = self._frame.key_bar.feature(action)
+        if action:
+            return in_footer
         if not widget or not (drawn := self._frame._compositor.visible_widgets.get(widget)):
             return None
         region = drawn[0].intersection(drawn[1])
