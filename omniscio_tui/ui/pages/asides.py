@@ -3,11 +3,11 @@
 from omniscio_tui.model.asides import ASIDE_PROFILE, Aside
 from omniscio_tui.model.events import SessionChanged
 from omniscio_tui.ui.app import Omniscio
-from omniscio_tui.ui.kit.dialogs import confirm
 from omniscio_tui.ui.kit.page import ListPage
 from omniscio_tui.ui.kit.rows import Row
 from omniscio_tui.ui.kit.times import dollars, short_time
 from omniscio_tui.ui.kit.words import MUTED, Words
+from omniscio_tui.ui.panels.aside import may_erase
 from omniscio_tui.ui.status import mark, state_of, title_of
 
 
@@ -35,10 +35,8 @@ class AsidesPage(ListPage[Aside]):
         await app.frame.open_panel("aside", parent_id=item.parent_id, parent_title=item.parent_title)
 
     async def action_dismiss(self) -> None:
-        if item := self.current:
-            text = f"“{title_of(item.chat)}” and its answers are erased."
-            if await confirm(self.app, "Dismiss this aside?", text, yes="Dismiss", no="Keep"):
-                await self.app.link.call("aside.dismiss", id=item.chat.id)
+        if (item := self.current) and await may_erase(self.app):
+            await self.app.link.call("aside.dismiss", id=item.chat.id)
 
 
 def build(app: Omniscio) -> AsidesPage:
