@@ -13,6 +13,9 @@ async def test_the_welcome_says_where_things_stand_and_sets_the_time_zone(screen
     await screen.submit("new york")
     await screen.sees("America/New_York")
     assert (await service.call("settings.get"))["time_zone"] == "America/New_York"
+    await screen.click("Time zone")
+    await screen.submit("this machine")
+    await screen.sees("Time zone · As on this machine")
 
 
 async def test_signing_in_runs_the_clis_own_command(environment, service, open_screen, monkeypatch):

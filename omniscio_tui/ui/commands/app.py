@@ -38,14 +38,15 @@ async def theme(app: Omniscio) -> None:
 async def time_zone(app: Omniscio) -> None:
     from zoneinfo import available_timezones
 
-    await _choose_setting(app, "time_zone", "Time zone", sorted(available_timezones() - {"localtime", "Factory"}))
+    zones = sorted(available_timezones() - {"localtime", "Factory"})
+    await _choose_setting(app, "time_zone", "Time zone", ["", *zones])
 
 
 async def _choose_setting(app: Omniscio, name: str, title: str, values: list[str]) -> None:
     from omniscio_tui.ui.kit.picker import choose
 
-    labels = {value: value.replace("_", " ") for value in values}
-    if chosen := await choose(app, title, labels, current=app.store.settings.get(name, "")):
+    labels = {value: value.replace("_", " ") or "As on this machine" for value in values}
+    if (chosen := await choose(app, title, labels, current=app.store.settings.get(name, ""))) is not None:
         await app.link.call("settings.set", values={name: chosen})
 
 
