@@ -4,18 +4,19 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from rich.cells import cell_len
 from textual.widget import Widget
 
 from omniscio_tui.model.accounts import Standing
 from omniscio_tui.model.triage import UsageLimit
 from omniscio_tui.ui.kit.part import Label
-from omniscio_tui.ui.kit.words import AMBER, BAD, MUTED, Words, joined
+from omniscio_tui.ui.kit.words import AMBER, BAD, MUTED, Words, joined, plain
 from omniscio_tui.ui.limits import is_near
 
 if TYPE_CHECKING:
     from omniscio_tui.ui.chat.view import ChatView
 
-_ROOMY = 110  # the width from which two limits fit
+_SHARE = 35  # per cent of the top bar
 
 
 def _used(limit: UsageLimit) -> float:
@@ -31,7 +32,7 @@ def _briefly(limit: UsageLimit) -> Words:
 
 
 class PayerLabel(Label):
-    DEFAULT_CSS = "PayerLabel { max-width: 35%; }"
+    DEFAULT_CSS = f"PayerLabel {{ max-width: {_SHARE}%; }}"
 
     def __init__(self) -> None:
         super().__init__(id="payer", classes="line fit")
@@ -68,7 +69,12 @@ class PayerLabel(Label):
         else:
             who = (f"! {payer.label}", AMBER, "accounts.open" if standing.account else "app.sign_in")
         known = sorted((each for each in standing.limits if _used(each) or is_near(each)), key=_used, reverse=True)
-        self.show(joined([who, *map(_briefly, known[: 1 + (self.app.size.width >= _ROOMY)])], (" · ", MUTED)))
+        limits = [_briefly(each) for each in known[:2]]
+        # Where the name and a limit do not both fit, one that is nearly reached matters more.
+        last_resort = limits[0] if known and payer.signed_in and is_near(known[0]) else who
+        room = self.app.size.width * _SHARE // 100 - self.styles.gutter.width
+        ways = (joined([who, *limits[:count]], (" · ", MUTED)) for count in (2, 1))
+        self.show(next((way for way in ways if cell_len(plain(way)) <= room), last_resort))
 
 
 class _Witness(Widget):

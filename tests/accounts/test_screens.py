@@ -90,5 +90,10 @@ async def test_the_top_bar_shows_the_open_chats_account_and_its_limits(camera, s
     await screen.sees("Club · 5h 85% · week 30%")
     assert gateway.requests[0].headers["authorization"] == "Bearer made-up-token-of-the-club"
     await camera(screen, "top-bar", of="#payer")
+    await screen.resize(50, 24)
+    await screen.until(lambda: screen.text_of("#payer").strip() == "Club · 5h 85%")
+    await screen.resize(40, 24)
+    await screen.until(lambda: screen.text_of("#payer").strip() == "5h 85%")
+    await screen.resize(120, 40)
     await screen.command("inbox")
     await screen.until(lambda: screen.text_of("#payer").strip() == "API key …0000")
