@@ -196,7 +196,7 @@ async def test_a_shell_command_shows_its_output_and_can_be_stopped(camera, blank
     await screen.sees("watering", "Running")
     await camera(screen, "shell")
     await screen.press("ctrl+c")
-    await screen.sees("Stopped.")
+    await screen.sees("sleep 600  stopped")
     await screen.sees_no("Running")
     await screen.submit("!seq 100")
     await screen.sees("│ 100")
@@ -250,6 +250,7 @@ async def test_a_rewind_says_which_files_go_and_hands_the_prompt_back(camera, ed
     await screen.press("y")
     await screen.until(lambda: draft(screen) == "BETA" and "Two" not in screen.text)
     assert (folder / "a.txt").read_text() == "1"
+    await screen.sees("Rewound, and restored 2 files.")
 
 
 async def test_a_fork_opens_and_can_be_exported(edited, open_chat, environment):
@@ -307,6 +308,8 @@ async def test_mcp_servers_and_background_tasks(camera, service, project, folder
     await screen.click("1 background task")
     await screen.press("enter", "y")
     await service.session_where(session.id, tasks=())
+    await screen.sees("Stopped “Watch the beds”.")
+    await screen.app.screen.query("Notice").remove()
     await screen.command("mcp servers")
     await screen.sees("✗ Failed")
     await camera(screen, "mcp")

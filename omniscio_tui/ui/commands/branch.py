@@ -84,9 +84,12 @@ async def _rewind_to(app: Omniscio, seq: int, text: str) -> None:
         await fork(app, seq)
     elif way and await confirm(app, title, _consequences(plan, way, session.cwd), yes="Rewind", no="Cancel"):
         restored = [] if way == "conversation" else plan.files
-        whole = await app.link.fetch(
-            str, "rewind.apply", id=session.id, seq=seq, conversation=way != "files", files=restored
-        )
+        async with app.moving:
+            whole = await app.link.fetch(
+                str, "rewind.apply", id=session.id, seq=seq, conversation=way != "files", files=restored
+            )
+        if way == "both":  # files alone leave a line in the chat
+            app.toast(f"Rewound, and restored {files}.")
         if chat and chat.is_attached and way != "files":
             chat.composer.insert(f"\n{whole}" if chat.draft else whole)
             give_focus(chat.composer)

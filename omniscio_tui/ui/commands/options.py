@@ -119,6 +119,7 @@ async def tasks(app: Omniscio) -> None:
     chosen = await choose(app, "Background tasks: choose one to stop", labels)
     if chosen and await confirm(app, "Stop this task?", labels[chosen], yes="Stop it", no="Let it run"):
         await app.link.call("task.stop", id=found.id, task_id=chosen)
+        app.toast(f"Stopped “{labels[chosen]}”.")
 
 
 async def mcp(app: Omniscio) -> None:
