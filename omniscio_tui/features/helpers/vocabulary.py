@@ -12,6 +12,7 @@ _FILLER = frozenset(
 )
 # Fillers too, but they are kept for the phrases that they complete, such as "sign in".
 _PARTICLES = frozenset("in out up off over".split())
+_NEGATION = re.compile(r"\b(?:(?:do|does|did|is|are|was|has|have|ca|wo|could)n['’]?t|cannot)\b")
 _ENDING = re.compile(r"(?<=\w{3})(?:ations?|ically|ing|ed|ly|(?<![su])s)$")
 
 # A newcomer's words on the left, and the manual's on the right.
@@ -50,7 +51,7 @@ def _stem(word: str) -> str:
 
 
 def _words(text: str) -> list[str]:
-    return re.findall(r"[^\W_]+", text.casefold())
+    return re.findall(r"[^\W_]+", _NEGATION.sub(" not", text.casefold()))
 
 
 def _stems(text: str) -> list[str]:
