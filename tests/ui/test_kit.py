@@ -1,6 +1,7 @@
 """The parts that pages and dialogs are built from."""
 
 import asyncio
+import os
 from datetime import UTC, datetime
 from unittest.mock import patch
 
@@ -48,6 +49,14 @@ async def test_a_form_keeps_what_was_typed_until_saving_works(camera, screen):
     assert await answer == {"name": "taken2", "key": "hunter2", "often": "week", "on": False, "prompt": "a\nb"}
 
 
+async def test_a_long_first_value_shows_its_end_where_the_cursor_is(screen):
+    answer = asyncio.create_task(form(screen.app, "Export", [Field("path", "File", value="/far" * 40 + "/plan.json")]))
+    await screen.sees("/plan.json")
+    await screen.resize(50, 24)
+    await screen.sees("/plan.json")
+    answer.cancel()
+
+
 async def test_escape_asks_before_it_drops_a_long_text(screen):
     answer = asyncio.create_task(form(screen.app, "Letter", [Field("text", "Text", "lines")]))
     await screen.sees("Letter")
@@ -86,7 +95,9 @@ async def test_a_long_text_outlives_its_screen_until_it_is_saved_or_discarded(se
     await second.sees("what you were writing", "Dear all")
     await second.press("tab", "tab", "end", "?")
     await second.close()
-    assert [path.stat().st_mode & 0o077 for path in (service.home.path / "form-drafts").glob("*.json")] == [0]
+    [draft] = service.home.form_drafts.glob("*.json")
+    assert [path.stat().st_mode & 0o077 for path in (draft, draft.parent)] == [0, 0]
+    assert "hunter2" not in draft.read_text()
 
     third = await open_screen()
     saved = await write(third)
@@ -96,6 +107,15 @@ async def test_a_long_text_outlives_its_screen_until_it_is_saved_or_discarded(se
     assert "Dear all" not in third.text
     for task in (abandoned, other, answer, last):
         task.cancel()
+
+
+async def test_a_draft_that_nobody_came_back_to_goes_after_thirty_days(service, clock):
+    (folder := service.home.form_drafts).mkdir()
+    for days in (29, 31):
+        (draft := folder / f"{days}.json").write_text("{}")
+        os.utime(draft, (clock.now() - days * 86_400,) * 2)
+    await service.restart()
+    assert [path.name for path in folder.iterdir()] == ["29.json"]
 
 
 class Numbers(ListPage):

@@ -3,6 +3,7 @@
 from typing import Any
 
 from textual import events
+from textual.geometry import Region
 from textual.widget import Widget
 from textual.widgets import Input
 
@@ -43,6 +44,10 @@ class TextBox(Input):
         )
         self.cursor_blink = False
         self._steered = steers
+
+    def on_resize(self) -> None:
+        """Textual follows the cursor only as it moves, which leaves it out of sight after a long first value."""
+        self.scroll_to_region(Region(self._cursor_offset, 0, 1, 1), force=True, animate=False)
 
     def on_focus(self) -> None:
         self._light_list(True)
