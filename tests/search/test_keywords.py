@@ -143,3 +143,16 @@ def test_any_text_is_a_valid_query_and_shows_as_one_clean_line(text):
     [(marked,)] = db.execute("SELECT highlight(t, 1, ?, ?) FROM t('anchor')", (words.MARK, words.END_MARK))
     line = words.snippet(*words.unmarked(marked))
     assert "anchor" in line and not set(line) & set("\n\0\x1b\x02\x03\u200b")
+
+
+@pytest.mark.parametrize(
+    ("text", "line"),
+    [
+        ("Beds:\n\n| Bed | Crop |\n|---|:-:|\n| north | leeks |\n", "Beds: · Bed · Crop · north · leeks"),
+        ("- leeks\n  * beans - late\n", "leeks · beans - late"),
+        (f"| {'very ' * 20}long | leeks | north |", "… very very very very long · leeks · north"),
+        ("leeks | wc -l\n```diff\n- old\n+ new\n```", "leeks | wc -l ```diff - old + new ```"),
+    ],
+)
+def test_a_snippet_has_dots_for_the_marks_of_tables_and_lists(text, line):
+    assert words.snippet(text, ["leeks"]).replace("…", "… ") == line

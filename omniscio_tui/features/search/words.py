@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Sequence
 
-from omniscio_tui.model.text import clean
+from omniscio_tui.model.text import clean, run_on
 
 MOST_TERMS = 32
 SNIPPET_CHARACTERS = 200
@@ -80,6 +80,8 @@ def unmarked(highlighted: str) -> tuple[str, list[str]]:
 
 def snippet(text: str, words: Sequence[str] = (), start: int = 0) -> str:
     """One line from `start`, or from just before the place where most of the words are."""
+    start = start and len(run_on(text[:start]))
+    text = run_on(text)
     if places := [found.start() for word in words if (found := re.search(re.escape(word), text, re.IGNORECASE))]:
         best = max(sorted(places), key=lambda place: sum(0 <= each - place < SNIPPET_CHARACTERS / 2 for each in places))
         start = max(best - _LEAD_CHARACTERS, 0)

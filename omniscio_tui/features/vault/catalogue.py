@@ -9,7 +9,7 @@ from omniscio_tui.core.feature import Core
 from omniscio_tui.features.search import Index, Scope
 from omniscio_tui.features.vault.folder import Folder
 from omniscio_tui.model.errors import OmniscioError
-from omniscio_tui.model.text import one_line
+from omniscio_tui.model.text import one_line, run_on
 from omniscio_tui.model.vault import NoteSummary
 
 _BATCH = 200
@@ -24,7 +24,7 @@ def _rows(folder: Folder, files: list[tuple[str, os.stat_result]]) -> list[tuple
     for name, file in files:
         try:
             text = folder.read(name).text
-            snippet = one_line(text.lstrip("# \n").removeprefix(name.rpartition("/")[2] + "\n"), 100)
+            snippet = one_line(run_on(text[:2000].lstrip("# \n").removeprefix(name.rpartition("/")[2] + "\n")), 100)
         except OmniscioError as error:  # it is still listed, and found by its name
             text, snippet = "", error.message
         rows.append((name, _stamp(file), file.st_mtime, snippet, text))
