@@ -137,6 +137,14 @@ class SessionOptions(Feature):
             if each.get("config", {}).get("type") != "sdk"
         ]
 
+    @operation("mcp.load", Kind.OWNER, outside=True)
+    async def load_mcp_servers(self, id: str) -> None:
+        """Have a session read its MCP servers' settings again, as soon as it has no work."""
+        if run := self._sessions.runner(await self._store.get(id)).keeper.run:
+            run.outdated = True  # the CLI reads them only as it starts
+            if run.active or run.has_timer:
+                raise OmniscioError("They will be loaded once this session's work has ended.", "conflict")
+
     @operation("mcp.change", Kind.OWNER, outside=True)
     async def change_mcp_server(self, id: str, server: str, to: Literal["on", "off", "reconnect"]) -> None:
         """Turn one of a session's MCP servers on or off, or connect to it again."""

@@ -21,6 +21,7 @@ ENTRIES = (
     Page("mcp", "MCP servers", "A session's MCP servers", listed=False),
     Action("mcp.reconnect", "Reconnect", "Connect to this server again", ("r",), _MCP, footer=True),
     Action("mcp.switch", "On or off", "Turn this server on or off", ("t",), _MCP, footer=True),
+    Action("mcp.load", "Load new servers", "Pick up servers that were added or changed", ("l",), _MCP, footer=True),
     Action("branch.rewind", "Rewind", "Go back to an earlier prompt, files too, and edit it", ("alt+r",), _CHAT),
     Action("branch.rewind_here", "Rewind to here", "Go back to before this prompt", ("r",), ("transcript",), True),
     Action("branch.fork", "Fork session", "Copy this session, to try another way"),

@@ -29,7 +29,8 @@ _LOOK_AGAIN_SECONDS = 1
 class McpPage(SessionPage[McpServer]):
     scope = "mcp"
     title = "MCP servers"
-    nothing = "This session has no MCP servers. Add one with “claude mcp add”."
+    nothing = "This session has no MCP servers. Add one with “claude mcp add” in a shell, then load it here."
+    empty_action = "mcp.load"
 
     async def look(self) -> list[McpServer]:
         servers = await self.app.link.fetch(list[McpServer], "mcp.list", id=self.subject)
@@ -49,6 +50,11 @@ class McpPage(SessionPage[McpServer]):
         if action in ("switch", "reconnect"):
             return self.current is not None and (action == "switch" or self.current.status != "disabled")
         return super().check_action(action, parameters)
+
+    async def action_load(self) -> None:
+        await self.app.link.call("mcp.load", id=self.subject)
+        self.app.toast("Loading this session's servers…")
+        self.reload()
 
     async def action_switch(self) -> None:
         await self._change("on" if self.current and self.current.status == "disabled" else "off")
