@@ -87,7 +87,12 @@ async def change(
 
 
 def _snoozable(app: Omniscio) -> dict[str, str]:
-    rows = {row.id: row.title for row in subject(app).rows if row.source != "session"}
+    rows = {
+        row.id: row.title
+        for row in subject(app).rows
+        # The Messages page also lists what is sent or dealt with, which is not in the inbox.
+        if row.source != "session" and (row.status == "new" or not row.id.startswith("msg-"))
+    }
     return {session.id: session.title for session in sessions(app) if session.hold != "archived"} | rows
 
 

@@ -14,6 +14,7 @@ from omniscio_tui.ui.kit.times import full_time
 from omniscio_tui.ui.kit.words import AMBER, BAD, MUTED, Words, joined
 
 _FEW = 4
+HELD = ("queued", "failed", "unknown")  # the states in which it can be sent again or discarded
 OUTBOX_STATES = {
     "queued": ("Waiting to be sent", AMBER),
     "sending": ("Sending", AMBER),
@@ -73,6 +74,8 @@ class MessageView(Part):
             lines.append(joined([[("Attached ", MUTED), files], self.app.keys.hint("mail.save", "Save")], "  "))
         if state := OUTBOX_STATES.get(message.state):
             lines.append(joined([state, message.problem], ". "))
+        if message.state in HELD:
+            lines.append(joined(map(self.app.keys.hint, ("messages.send_again", "messages.discard")), "   "))
         return joined(lines, "\n")
 
 

@@ -13,7 +13,7 @@ from omniscio_tui.ui.kit.part import Selected
 from omniscio_tui.ui.kit.rows import Row
 from omniscio_tui.ui.kit.times import short_time
 from omniscio_tui.ui.kit.words import AMBER, MUTED, Words, joined
-from omniscio_tui.ui.mail.view import OUTBOX_STATES, MessageView
+from omniscio_tui.ui.mail.view import HELD, OUTBOX_STATES, MessageView
 
 _NEWEST, _RESULTS = 500, 50
 
@@ -55,7 +55,7 @@ class MessagesPage(ListPage[MessageSummary]):
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         if action in ("send_again", "discard"):
-            return bool(self.current and self.current.state in ("queued", "failed", "unknown"))
+            return bool(self.current and self.current.state in HELD)
         return super().check_action(action, parameters)
 
     async def action_compose(self) -> None:
