@@ -21,3 +21,4 @@ class NoteSummary(Struct):
 class MaskedSecret(Struct):
     name: str
     masked: str
+    about: str = ""  # where the name alone does not say what it is

@@ -4,20 +4,26 @@ from typing import Annotated
 
 from msgspec import Meta
 
-from omniscio_tui.core.feature import Feature
+from omniscio_tui.core.feature import Core, Feature
 from omniscio_tui.core.operations import Kind, operation
 from omniscio_tui.core.secrets import mask
+from omniscio_tui.features.accounts.store import AccountStore, secret_name
 from omniscio_tui.model.errors import OmniscioError
 from omniscio_tui.model.text import one_line
 from omniscio_tui.model.vault import MaskedSecret
 
 
 class SecretList(Feature):
+    def __init__(self, core: Core) -> None:
+        super().__init__(core)
+        self._accounts = core.use(AccountStore)
+
     @operation("secret.list", Kind.OWNER)
     async def list_secrets(self) -> list[MaskedSecret]:
         """The stored secrets, masked."""
         secrets = self.core.secrets
-        return [MaskedSecret(name, mask(secrets.get(name))) for name in secrets.names()]
+        keys = {secret_name(each.id): f"API key of the account {each.name}" for each in await self._accounts.all()}
+        return [MaskedSecret(name, mask(secrets.get(name)), keys.get(name, "")) for name in secrets.names()]
 
     @operation("secret.add", Kind.OWNER, outside=True)
     async def add(

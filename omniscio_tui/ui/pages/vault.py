@@ -123,7 +123,7 @@ class SecretsPart(ListPage[MaskedSecret]):
         super().__init__("secrets")
 
     def row(self, item: MaskedSecret) -> Row[MaskedSecret]:
-        return Row(item.name, [item.name, (item.masked, MUTED)], item)
+        return Row(item.name, [item.about or item.name, (item.masked, MUTED)], item)
 
     async def action_add(self) -> None:
         from omniscio_tui.ui.kit.form import Field, form
@@ -133,7 +133,7 @@ class SecretsPart(ListPage[MaskedSecret]):
 
     async def action_remove(self) -> None:
         if secret := self.current:
-            text = f"This is permanent, and whatever uses “{secret.name}” will stop working."
+            text = f"This is permanent, and whatever uses “{secret.about or secret.name}” will stop working."
             if await confirm(self.app, "Remove this secret?", text, yes="Remove", no="Keep it"):
                 await self.app.link.call("secret.remove", name=secret.name)
 
