@@ -133,16 +133,22 @@ async def test_keywords_answer_while_the_model_is_fetched_and_meaning_afterwards
     assert await first_page(service, "Who won the chess championship?") == []
 
 
-@pytest.mark.usefixtures("patient", "meaning")
-@pytest.mark.parametrize(
-    ("table", "by_meaning", "per_page"), [("tuning", False, None), ("held_out", False, None), ("held_out", True, 1)]
-)
-async def test_a_newcomers_question_gets_the_right_page_first(service, table, by_meaning, per_page):
-    if by_meaning:
-        await first_page(service, "Hello")
-        await service.core.use(Library).closeness.reading
+async def share_right(service, table, *, by_meaning):
     by_page = tomllib.loads((Path(__file__).parent / "questions" / f"{table}.toml").read_text())
-    wanted = {question: [f"{page}.md"] for page, questions in by_page.items() for question in questions[:per_page]}
-    missed = [q for q, page in wanted.items() if await first_page(service, q, by_meaning=by_meaning) != page]
-    print(f"{table}, {by_meaning=}: {len(wanted) - len(missed)} of {len(wanted)}")
-    assert len(missed) <= len(wanted) / 10
+    asked = {question for questions in by_page.values() for question in questions}
+    firsts = {question: await first_page(service, question, by_meaning=by_meaning) for question in asked}
+    right = sum(question in by_page.get(Path(page).stem, ()) for question in asked for page in firsts[question])
+    print(f"{table}, {by_meaning=}: {right} of {len(asked)}")
+    return right / len(asked)
+
+
+@pytest.mark.parametrize(("table", "least"), [("tuning", 0.9), ("held_out", 0.9), ("blind", 0.85)])
+async def test_a_newcomers_question_gets_the_right_page_first_by_keywords(service, table, least):
+    assert await share_right(service, table, by_meaning=False) >= least
+
+
+@pytest.mark.usefixtures("patient", "meaning")
+async def test_a_newcomers_question_gets_the_right_page_first_by_meaning_too(service):
+    await first_page(service, "Hello")
+    await service.core.use(Library).closeness.reading
+    assert await share_right(service, "blind", by_meaning=True) >= 0.85

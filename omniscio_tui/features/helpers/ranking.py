@@ -11,7 +11,7 @@ _PAIR, _RUN, _SYNONYM = 0.3, 0.2, 0.4  # what each counts for, beside a word as 
 _SHORT = 20  # words added to each length, so that one mention does not make a short text about that word
 _CHANCE_SHARE, _CHANCE_RATE = 0.02, 0.0007  # how much of a term a text may have without being about it
 _FOREIGN = 2  # a word that no text has suggests another subject, and weighs as much as this many more
-_SHORTEST_TYPO, _LIKENESS = 5, 0.85
+_SHORTEST_TYPO, _LIKENESS = 5, 0.83
 
 Part = tuple[Iterable[str], float]  # some lines of a text, and what they count for
 

@@ -8,7 +8,8 @@ _FILLER = frozenset(
     "a about am an and any anywhere are as at be been between but by can could did do does doing for from get give "
     "got had has have here how i if into is it its itself just let like little make me might my of on or our per "
     "please really should so some something that the their them then there these they thing things this those to us "
-    "want was way we were what when where whether which while who why will with would you your d ll m re s t ve".split()
+    "want was way we were what when where whether which while who why will with would you your d ll m re s t ve "
+    "hows im ive pls thats theres whats wheres".split()
 )
 # Fillers too, but they are kept for the phrases that they complete, such as "sign in".
 _PARTICLES = frozenset("in out up off over".split())
@@ -38,6 +39,8 @@ _SAME = {
     "newline": "new line",
     "email, gmail": "mail",
     "todo": "task",
+    "timezone": "zone",
+    "summarize": "summarise",
     "sent": "send",
     "ran": "run",
 }
