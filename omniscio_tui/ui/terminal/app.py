@@ -1,5 +1,6 @@
 """The base class of the app: Textual, with our own way of reading from and writing to the terminal."""
 
+import asyncio
 import gc
 import os
 import signal
@@ -35,6 +36,11 @@ class TerminalApp(ShadowedApp):
         if not headless and not (os.isatty(0) and os.isatty(1)):
             raise OmniscioError("The screen needs a terminal. For scripts, see `omniscio --help`.")
         await super().run_async(headless=headless, **options)
+
+    def on_load(self) -> None:
+        # From Python 3.12, Textual has tasks start before `create_task` returns, but not under its test pilot.
+        # Our code counts on them starting later, and must run as it is tested.
+        asyncio.get_running_loop().set_task_factory(None)
 
     @contextmanager
     def suspend(self) -> Iterator[None]:
