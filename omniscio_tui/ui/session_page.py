@@ -3,7 +3,7 @@
 from typing import TypeVar
 
 from omniscio_tui.model.errors import OmniscioError
-from omniscio_tui.ui.kit.page import ListPage
+from omniscio_tui.ui.kit.page import ListPage, failure
 
 T = TypeVar("T")
 
@@ -21,12 +21,13 @@ class SessionPage(ListPage[T]):
         raise NotImplementedError
 
     async def fetch(self) -> list[T]:
+        if not self.subject:
+            self.empty, self.empty_action = "Open a session first.", "search.start"
+            return []
         try:
-            if not self.subject:
-                raise OmniscioError("Open a session first.")
             items, self.empty = await self.look(), self.nothing
         except OmniscioError as error:
-            items, self.empty = [], error.message
+            items, self.empty = [], failure(error)
         return items
 
     def go_back(self) -> bool:

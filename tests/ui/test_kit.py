@@ -152,7 +152,7 @@ async def test_a_page_says_that_it_is_loading_and_makes_only_the_rows_in_view(sc
 async def test_a_page_that_cannot_load_says_why(screen):
     await screen.app.frame.show(page := Numbers())
     page.answer.set_exception(OmniscioError("The folder is gone."))
-    await screen.until(lambda: "The folder is gone." in screen.text_of(page.list))
+    await screen.until(lambda: "✗ The folder is gone." in screen.text_of(page.list))
 
 
 @pytest.mark.parametrize(

@@ -17,3 +17,9 @@ async def test_an_empty_page_loads_a_new_server_but_cuts_no_work_short(service, 
     await service.settled(session.id)
     await screen.press("l")
     await screen.sees("weather", "✗ Failed")
+
+
+async def test_with_no_session_it_names_the_key_that_finds_one(open_screen):
+    screen = await open_screen("mcp")
+    await screen.sees("Open a session first.", "ctrl+s Search sessions")
+    assert not screen.app.keys.applies("mcp.load")

@@ -13,7 +13,7 @@ from omniscio_tui.ui.extensions import load
 from omniscio_tui.ui.kit.cells import Column
 from omniscio_tui.ui.kit.part import Label, Part, give_focus
 from omniscio_tui.ui.kit.rows import LazyRows, Row, RowList, heading
-from omniscio_tui.ui.kit.words import MUTED, Words, joined
+from omniscio_tui.ui.kit.words import BAD, MUTED, Words, joined
 
 if TYPE_CHECKING:
     from omniscio_tui.ui.kit.inputs import TextBox
@@ -58,6 +58,11 @@ def facts(values: dict[str, Words]) -> Words:
     return joined((joined([(label, MUTED), value], "\n") for label, value in values.items() if value), "\n\n")
 
 
+def failure(error: OmniscioError) -> Words:
+    """In a list's place, where it must not pass for an empty list."""
+    return f"✗ {error.message}", BAD
+
+
 def sections(named: Mapping[str, Sequence[T | Row[T]]], *, gaps: bool = True) -> list[T | Row[T]]:
     """Entries under headings, leaving out the empty sections. One with no name has no heading."""
     entries: list[T | Row[T]] = []
@@ -87,7 +92,7 @@ class ListPage(Part, Generic[T]):
     kind: type[T]
     topics: tuple[str, ...] = ()  # the `Changed` topics that make the list stale
     columns: Sequence[Column] = ()
-    empty = "Nothing here yet."
+    empty: Words = "Nothing here yet."
     empty_action = ""  # the action that fills the list, named in its empty state; or several, with spaces between
     row_actions: tuple[str, ...] = ()  # the verbs that apply only to a row, and not while a filter is being typed
     notes = False
@@ -248,7 +253,7 @@ class ListPage(Part, Generic[T]):
         except OmniscioError as error:
             if self._loaded:
                 raise
-            self.list.empty = error.message
+            self.list.empty = failure(error)
             self.list.show([])
             return
         if self.search_hint and sought != self.sought:  # the answer to the newer text comes next

@@ -23,7 +23,9 @@ async def _detail(id: int) -> EntryDetail:
     return EntryDetail(_ENTRIES[id], [])
 
 
-class ExamplePage(Part):
+class ExamplePage(Part, can_focus=True):
+    """It holds the focus itself, which would otherwise go to the sidebar and cover it in a narrow window."""
+
     DEFAULT_CSS = """
     ExamplePage { layout: horizontal; height: 1fr; }
     ExamplePage > Part { width: 1fr; min-width: 0; }

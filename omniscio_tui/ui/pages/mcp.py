@@ -49,7 +49,7 @@ class McpPage(SessionPage[McpServer]):
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         if action in ("switch", "reconnect"):
             return self.current is not None and (action == "switch" or self.current.status != "disabled")
-        return super().check_action(action, parameters)
+        return bool(self.subject) if action == "load" else super().check_action(action, parameters)
 
     async def action_load(self) -> None:
         await self.app.link.call("mcp.load", id=self.subject)
