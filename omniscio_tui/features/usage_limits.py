@@ -4,6 +4,7 @@ from omniscio_tui.core.feature import Core, Feature
 from omniscio_tui.core.operations import OWNER, Caller, Kind, operation
 from omniscio_tui.core.table import Table
 from omniscio_tui.features.sessions import RateLimitSeen, Sessions
+from omniscio_tui.features.sessions.payers import payer_in
 from omniscio_tui.model.triage import UsageLimit
 
 _MARGIN_SECONDS = 60  # our clock and Anthropic's may differ
@@ -15,6 +16,10 @@ class UsageLimits(Feature):
         self._sessions = core.use(Sessions)
         self._table = Table(core.db, "usage_limits", UsageLimit, "usage limit")
         core.bus.subscribe(RateLimitSeen, self._note)
+
+    async def start(self) -> None:
+        if payer_in(self.core.hosts.local.environment):  # a key pays now, so the plan that paid before limits nothing
+            await self.core.db.write("DELETE FROM usage_limits WHERE host = '' AND account = ''")
 
     async def _note(self, event: RateLimitSeen) -> None:
         info, session, now = event.info, event.session, self.core.clock.now()

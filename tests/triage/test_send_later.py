@@ -67,6 +67,10 @@ async def test_a_message_can_wait_for_the_usage_limit_to_reset(service, add_sess
     clock.advance(3700)
     await service.session_where(session.id, reason="reply")
     assert model.requests[-1].prompt().endswith("Go on")
+    assert await service.call("usage.limits")
+    environment["ANTHROPIC_API_KEY"] = environment.pop("CLAUDE_CODE_OAUTH_TOKEN")
+    await service.restart()
+    assert await service.call("usage.limits") == []
 
 
 async def test_an_agents_message_needs_approval_and_stays_plain_text(service, add_session):
