@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from omniscio_tui.ui.chat.view import ChatView
 
 _SHARE = 35  # per cent of the top bar
+_SHORT_NAMES = {"Claude subscription": "Subscription"}
 
 
 def _used(limit: UsageLimit) -> float:
@@ -65,16 +66,17 @@ class PayerLabel(Label):
         if not (standing := self._standing):
             return
         if (payer := standing.payer).signed_in:
-            who = (payer.label, MUTED, "accounts.for_session" if self._may_choose else "accounts.open")
+            name, look = payer.label, (MUTED, "accounts.for_session" if self._may_choose else "accounts.open")
         else:
-            who = (f"! {payer.label}", AMBER, "accounts.open" if standing.account else "app.sign_in")
+            name, look = f"! {payer.label}", (AMBER, "accounts.open" if standing.account else "app.sign_in")
+        names: list[Words] = [(each, *look) for each in (name, _SHORT_NAMES.get(name, name))]
         known = sorted((each for each in standing.limits if _used(each) or is_near(each)), key=_used, reverse=True)
         limits = [_briefly(each) for each in known[:2]]
+        ways: list[Words] = [joined([who, *limits[:count]], (" · ", MUTED)) for count in (2, 1) for who in names]
         # Where the name and a limit do not both fit, one that is nearly reached matters more.
-        last_resort = limits[0] if known and payer.signed_in and is_near(known[0]) else who
+        ways += limits[:1] if known and payer.signed_in and is_near(known[0]) else names
         room = self.app.size.width * _SHARE // 100 - self.styles.gutter.width
-        ways = (joined([who, *limits[:count]], (" · ", MUTED)) for count in (2, 1))
-        self.show(next((way for way in ways if cell_len(plain(way)) <= room), last_resort))
+        self.show(next((way for way in ways if cell_len(plain(way)) <= room), ways[-1]))
 
 
 class _Witness(Widget):

@@ -97,3 +97,10 @@ async def test_the_top_bar_shows_the_open_chats_account_and_its_limits(camera, s
     await screen.resize(120, 40)
     await screen.command("inbox")
     await screen.until(lambda: screen.text_of("#payer").strip() == "API key …0000")
+
+
+async def test_a_narrow_top_bar_shortens_the_usual_payer_by_a_whole_word(service, open_screen):
+    account = await service.call("account.add_key", name="Claude subscription", key=WORK_KEY, check=False)
+    await service.call("account.set_default", account=account.id)
+    screen = await open_screen(size=(50, 24))
+    await screen.until(lambda: screen.text_of("#payer").strip() == "Subscription")
