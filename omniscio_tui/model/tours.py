@@ -74,7 +74,8 @@ _TOURS = (
             ),
             Step(
                 "payer",
-                "The account that pays for Claude. If it says that you are not signed in, click it.",
+                "The account that pays for Claude. If it says that you are not signed in, click it, "
+                "or find “Sign in” with {app.palette}.",
                 "Who pays",
             ),
             Step(

@@ -17,6 +17,7 @@ _LOOKS = {
     "stalled": ("!", f"bold {AMBER}", "Stalled"),
     "interrupted": ("!", f"bold {AMBER}", "Interrupted"),
 }
+RESUMABLE = ("stalled", "interrupted", "error", "paused")
 
 
 def state_of(session: Session) -> str:

@@ -3,7 +3,7 @@
 from omniscio_tui.features.channels import MessageStore
 from omniscio_tui.features.inbox import Notices
 from omniscio_tui.model.channels import Message
-from omniscio_tui.scripted.steps import call, say
+from omniscio_tui.scripted.steps import Failure, call, say
 from tests.support.service import OUTSIDER
 
 
@@ -22,11 +22,21 @@ async def test_signing_in_runs_the_clis_own_command(environment, service, open_s
     del environment["ANTHROPIC_API_KEY"]
     await service.restart()
     screen, ran = await open_screen(), []
-    monkeypatch.setattr(screen.app, "run_in_terminal", lambda argv, env: ran.append(argv[1:]))
+    monkeypatch.setattr(screen.app, "run_in_terminal", lambda argv, env: ran.append(argv[1:]) or 1)
     await screen.sees("Not signed in")
     await screen.click("Sign in to Claude")
-    await screen.until(lambda: ran)
+    await screen.sees("The sign-in was not completed.")
     assert [argv[-2:] for argv in ran] == [["auth", "login"]]
+
+
+async def test_a_session_that_failed_is_resumed_from_the_list(service, project, model, open_screen):
+    model.default = Failure(400, "the request was bad")
+    session = await service.converse(project, "Hello")
+    model.default = say("Good morning.")
+    screen = await open_screen()
+    await screen.sees("Failed  F7 Resume")
+    await screen.press("f7")
+    await service.session_where(session.id, reason="reply")
 
 
 async def test_each_kind_of_row_is_dealt_with_in_place(camera, service, clock, project, folder, model, open_screen):

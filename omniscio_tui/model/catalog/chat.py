@@ -7,7 +7,14 @@ _CHAT, _QUEUE = ("chat",), ("queue",)
 ENTRIES = (
     Action("chat.interrupt", "Interrupt", "Stop Claude while it works", ("escape",), _CHAT, footer=True),
     Action("chat.stop", "Stop", "End the turn, also while Claude waits for an answer", ("ctrl+c",), _CHAT),
-    Action("chat.resume", "Resume", "Carry on after a stall, an error, a crash or a pause", ("f7",), _CHAT, True),
+    Action(
+        "chat.resume",
+        "Resume",
+        "Carry on after a stall, an error, a crash or a pause",
+        ("f7",),
+        (*_CHAT, "inbox"),
+        True,
+    ),
     Action("chat.page_up", "Page up", "Scroll the conversation back", ("pageup",), _CHAT),
     Action("chat.page_down", "Page down", "Scroll the conversation forward", ("pagedown",), _CHAT),
     Action("queue.edit", "Edit", "Change a message that has not been sent yet", ("e",), _QUEUE, footer=True),

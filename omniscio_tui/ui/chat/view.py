@@ -20,12 +20,12 @@ from omniscio_tui.model.text import one_line
 from omniscio_tui.ui.cards.stack import CardStack
 from omniscio_tui.ui.chat.header import ChatHeader
 from omniscio_tui.ui.chat.sender import Creator, Opener, Sender
-from omniscio_tui.ui.chat.wording import RESUMABLE, activity, placeholder, todo_lines
+from omniscio_tui.ui.chat.wording import activity, placeholder, todo_lines
 from omniscio_tui.ui.composer import Composer
 from omniscio_tui.ui.extensions import load
 from omniscio_tui.ui.kit.part import Label, Part, Selected, give_focus
 from omniscio_tui.ui.kit.words import MUTED, Words, joined
-from omniscio_tui.ui.status import state_of
+from omniscio_tui.ui.status import RESUMABLE, state_of
 from omniscio_tui.ui.transcript import Transcript
 
 if TYPE_CHECKING:

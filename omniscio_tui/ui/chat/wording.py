@@ -7,9 +7,8 @@ from omniscio_tui.model.sessions import ASK_PROJECT, WORKING, Project, Session
 from omniscio_tui.ui.keys import Keys
 from omniscio_tui.ui.kit.times import dollars
 from omniscio_tui.ui.kit.words import ACCENT, AMBER, GOOD, MUTED, Words, joined, plain
-from omniscio_tui.ui.status import mark, state_of, title_of, wording
+from omniscio_tui.ui.status import RESUMABLE, mark, state_of, title_of, wording
 
-RESUMABLE = ("stalled", "interrupted", "error", "paused")
 _TODOS_SHOWN = 4
 _CROWDED = 80  # per cent of the context window
 _DOT = (" · ", MUTED)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from omniscio_tui.model.accounts import AccountInfo, TerminalCommand
+from omniscio_tui.model.errors import OmniscioError
 from omniscio_tui.ui.at_hand import find_session, is_ordinary, the_session
 from omniscio_tui.ui.kit.picker import choose
 
@@ -18,8 +19,10 @@ async def open(app: Omniscio) -> None:
 
 async def sign_in_with(app: Omniscio, operation: str, **whose: str) -> None:
     command = await app.link.fetch(TerminalCommand, operation, **whose)
-    app.run_in_terminal(command.argv, command.env)
+    status = app.run_in_terminal(command.argv, command.env)
     await app.link.call("payer.refresh")
+    if status:  # what the CLI said is hidden behind this screen by now
+        raise OmniscioError("The sign-in was not completed.")
 
 
 async def _choose(app: Omniscio, title: str, current: str) -> str | None:

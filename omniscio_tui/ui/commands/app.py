@@ -51,9 +51,7 @@ async def _choose_setting(app: Omniscio, name: str, title: str, values: list[str
 
 
 async def sign_in(app: Omniscio) -> None:
-    command = await app.link.call("sign_in.command")
-    app.run_in_terminal(command["argv"], command["env"])
-    await app.link.call("payer.refresh")
+    await load("commands.accounts:sign_in_with")(app, "sign_in.command")
 
 
 async def restart(app: Omniscio) -> None:
