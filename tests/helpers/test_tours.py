@@ -180,7 +180,7 @@ async def test_what_cannot_be_shown_is_refused_with_the_reason(service):
 
 
 async def test_an_answer_with_no_model_links_to_its_page_and_its_tour(signed_out, service, open_screen):
-    screen = await open_screen("ask")
+    screen = await open_screen("ask", (120, 70))  # a long answer is shown from its start
     await screen.submit("How do I answer what needs me?")
     await screen.sees("See it on screen", "Ask Omniscio · No model", "No model wrote this answer")
     assert "omniscio://" not in screen.text
