@@ -19,10 +19,9 @@ async def photograph() -> str:
 
     app = Omniscio(Home.locate())
     async with app.run_test(size=SIZE) as pilot, asyncio.timeout(90):
-        while not app.store.sessions:
+        while not (asking := [each for each in app.store.sessions.values() if each.reason == "permission"]):
             await pilot.pause(0.1)
-        sessions = [await app.link.call("session.wait", id=id) for id in list(app.store.sessions)]
-        await app.open_session(next(each["id"] for each in sessions if each.get("reason") == "permission"))
+        await app.open_session(asking[0].id)
         await pilot.pause(8)  # until the toasts have gone
         return app.export_screenshot()
 
