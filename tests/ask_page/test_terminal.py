@@ -1,9 +1,7 @@
 """The popover's keys in a real terminal, where ctrl+j and a line feed are one byte."""
 
 import sys
-import time
 
-import psutil
 import pytest
 
 from omniscio_tui.scripted.steps import Hold, say
@@ -47,12 +45,5 @@ def test_a_closed_popover_writes_nothing_and_never_wakes_while_its_chat_works(om
         terminal.wait_for("Let me see.")
         terminal.press("f2")
         terminal.wait_for(lambda screen: CHIP not in screen)
-        process = psutil.Process(terminal.process.pid)
-
-        def quiet_for_a_second():
-            before = process.num_ctx_switches(), len(terminal.chunks)
-            time.sleep(1.1)
-            return before == (process.num_ctx_switches(), len(terminal.chunks))
-
-        assert any(quiet_for_a_second() for _ in range(20))
+        assert any(terminal.is_quiet_for_a_second() for _ in range(20))
         hold.set()

@@ -19,6 +19,7 @@ import threading
 import time
 from contextlib import suppress
 
+import psutil
 import pyte
 
 KEYS = {
@@ -206,6 +207,13 @@ class Terminal:
         self.emulator.screen.resize(rows, columns)
         termios.tcsetwinsize(self._fd, (rows, columns))
         self.process.send_signal(signal.SIGWINCH)
+
+    def is_quiet_for_a_second(self):
+        """Whether the program neither wrote nor woke."""
+        process = psutil.Process(self.process.pid)
+        before = process.num_ctx_switches(), len(self.chunks)
+        time.sleep(1.1)
+        return before == (process.num_ctx_switches(), len(self.chunks))
 
     def wait_for(self, wanted, timeout=_TIMEOUT):
         """Wait until the screen holds some text, or passes a test. Returns when the output that did it arrived."""

@@ -6,7 +6,6 @@ import shutil
 import signal
 import subprocess
 import sys
-import time
 from pathlib import Path
 
 import psutil
@@ -121,15 +120,8 @@ def test_a_key_costs_a_few_bytes():
 @pytest.mark.skipif(sys.platform != "linux", reason="counts Linux's context switches")
 def test_an_idle_screen_writes_nothing_and_never_wakes():
     with start() as terminal:
-        process = psutil.Process(terminal.process.pid)
-
-        def quiet_for_a_second():
-            before = process.num_ctx_switches(), len(terminal.chunks)
-            time.sleep(1.1)
-            return before == (process.num_ctx_switches(), len(terminal.chunks))
-
-        assert any(quiet_for_a_second() for _ in range(20))
-        assert process.num_threads() == 1
+        assert any(terminal.is_quiet_for_a_second() for _ in range(20))
+        assert psutil.Process(terminal.process.pid).num_threads() == 1
 
 
 def test_without_a_terminal_the_screen_says_so():
