@@ -54,5 +54,8 @@ class Closeness:
     async def _compare(self, question: str) -> dict[str, float]:
         with suppress(OmniscioError):
             (asked,) = await self._embed([question])
-            return {line: sum(map(mul, asked, each)) for line, each in self._vectors.items()}
+            return await asyncio.to_thread(self._cosines, asked)
         return {}
+
+    def _cosines(self, asked: "array[float]") -> dict[str, float]:
+        return {line: sum(map(mul, asked, each)) for line, each in self._vectors.items()}
