@@ -78,14 +78,17 @@ class Page:
             }
         )
 
-    def passage(self, question: str, cosines: Mapping[str, float]) -> Passage:
+    def _best_heading(self, question: str, cosines: Mapping[str, float]) -> str:
+        if (asked := set(terms(question))) and asked <= set(terms(self.about.title)):
+            return ""  # it only names the page
         scores = self._ranking.scores(question)
-        heading = max(
+        return max(
             self.sections,
             key=lambda each: scores[each] + _BY_MEANING * max(_closest(self.questions_under.get(each, []), cosines)),
         )
-        if (asked := set(terms(question))) and asked <= set(terms(self.about.title)):
-            heading = ""
+
+    def passage(self, question: str, cosines: Mapping[str, float]) -> Passage:
+        heading = self._best_heading(question, cosines)
         body = self.sections[heading]
         if not heading and len(body) < _BARE_OPENING:
             body = "\n\n".join(islice(self.sections.values(), 2))
