@@ -1,6 +1,7 @@
 """Starting, messaging and steering sessions."""
 
 import asyncio
+import json
 import logging
 from collections.abc import Sequence
 from contextlib import ExitStack
@@ -11,6 +12,7 @@ from weakref import WeakValueDictionary
 from msgspec import Meta
 
 from omniscio_tui.core.audience import seen_by
+from omniscio_tui.core.database import AMONG
 from omniscio_tui.core.feature import Core, Feature
 from omniscio_tui.core.operations import OWNER, Caller, Kind, Preview, operation, preview
 from omniscio_tui.core.pending import MOST_PENDING_PAID
@@ -49,10 +51,8 @@ class Sessions(Feature):
 
     async def start(self) -> None:
         mid_turn = {row[0] for row in await self.core.db.rows(_MID_TURN)}
-        clause = (
-            f"WHERE status IN ('starting', 'running', 'needs_you') AND reason IS NOT 'reply' OR id IN ({_MID_TURN})"
-        )
-        for session in await self.store.sessions.select(clause):
+        clause = f"WHERE status IN ('starting', 'running', 'needs_you') AND reason IS NOT 'reply' OR id {AMONG}"
+        for session in await self.store.sessions.select(clause, json.dumps(list(mid_turn))):
             only_queued = session.status == "starting" and await self.parts.waiting.next_message(session.id)
             if not session.problem and (session.id in mid_turn or not only_queued):
                 await self.parts.fail(session.id, "interrupted", _CUT_OFF)
