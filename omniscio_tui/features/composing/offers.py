@@ -47,13 +47,10 @@ class Offers(Feature):
         if listing := self._listings.get((event.session.host, event.session.cwd)):
             listing.fresh_until = 0
 
-    def _is_helper(self, session: Session) -> bool:
-        return self._sessions.launcher.profiles[session.profile].is_helper
-
     @operation("compose.commands", Kind.OWNER, outside=True)
     async def commands(self, id: str) -> list[SlashCommand]:
         """The slash commands and skills that Claude has in a session."""
-        if self._is_helper(session := await self._sessions.store.get(id)) or session.hold:
+        if self._sessions.parts.is_helper(session := await self._sessions.store.get(id)) or session.hold:
             return []
         runner = self._sessions.runner(session)
         offered = (await runner.keeper.start()).child.info.get("commands", [])
@@ -67,7 +64,7 @@ class Offers(Feature):
     @operation("compose.files", Kind.OWNER, outside=True)
     async def files(self, id: str, query: Annotated[str, Meta(max_length=300)] = "") -> list[str]:
         """The paths in a session's folder that best fit what was typed after `@`. Folders end in a slash."""
-        if self._is_helper(session := await self._sessions.store.get(id)):
+        if self._sessions.parts.is_helper(session := await self._sessions.store.get(id)):
             return []
         # Git runs programs that a repository's own configuration names.
         require_trust(await self._sessions.store.projects.get(session.project_id))
