@@ -69,6 +69,9 @@ class Jobs(Feature):
             does = (await self._planner.plan(job.effect, job.allowance)).details()
         except OmniscioError as error:
             does = [Detail("Cannot run", error.message)]
+        return self._facts(job, does)
+
+    def _facts(self, job: Job, does: list[Detail]) -> list[Detail]:
         return [Detail("Name", self._name(job)), Detail("When", job.when), *does]
 
     def _next_runs(self, job: Job) -> list[Detail]:
@@ -81,7 +84,7 @@ class Jobs(Feature):
     async def card(self, verb: str, job: Job, before: Job | None = None) -> Preview:
         """The approval card for a job as it would be. It fails on approval if any of these facts has moved on."""
         plan = await self._planner.plan(job.effect, job.allowance)
-        name, when, *does = facts = await self._details(job)
+        name, when, *does = facts = self._facts(job, plan.details())
         changes = [difference(await self._details(before), facts)] if before else []
         return Preview(
             f"{verb} the {_NOUNS[job.kind]} “{name.text}”",
