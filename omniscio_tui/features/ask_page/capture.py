@@ -4,6 +4,7 @@ import json
 import logging
 import re
 
+from omniscio_tui.core.database import AMONG
 from omniscio_tui.core.feature import Core
 from omniscio_tui.features.inbox import Inbox
 from omniscio_tui.features.inbox.inbox import for_agents
@@ -21,7 +22,7 @@ _LAST_MESSAGES = (
     "WHERE session_id = ? AND seq >= 0 AND role IN ('user', 'assistant') AND state != 'dropped'"
     " ORDER BY seq DESC LIMIT ?"
 )
-_UNLISTED = "SELECT id FROM sessions WHERE id IN (SELECT value FROM json_each(?)) AND visibility != 'listed'"
+_UNLISTED = f"SELECT id FROM sessions WHERE id {AMONG} AND visibility != 'listed'"
 _LONG_WORD = re.compile(r"[^\s…\"'`“”│]{8,}")
 
 

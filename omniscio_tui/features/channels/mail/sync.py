@@ -8,6 +8,7 @@ from datetime import UTC, datetime
 from msgspec import Struct
 from msgspec.structs import replace
 
+from omniscio_tui.core.database import AMONG
 from omniscio_tui.features.channels.channel import Channel, Refused
 from omniscio_tui.features.channels.mail import reading, smtp
 from omniscio_tui.features.channels.mail.imap import Connection, Envelope
@@ -35,7 +36,7 @@ _OUT_OF_STEP = """
         GROUP BY id
     ) WHERE found != state"""
 
-_FORGET_GONE = "DELETE FROM mail_uids WHERE account = ? AND uid NOT IN (SELECT value FROM json_each(?))"
+_FORGET_GONE = f"DELETE FROM mail_uids WHERE account = ? AND uid NOT {AMONG}"
 
 
 class _Position(Struct):
