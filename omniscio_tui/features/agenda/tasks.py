@@ -32,7 +32,7 @@ class TaskList(Feature):
     async def _follow_zone(self) -> None:
         async with self.core.db.transaction():
             for id, day, due in await self.core.db.rows(_UNANNOUNCED):
-                if due != (morning := self._moment(date.fromisoformat(day), _MORNING)):
+                if due != (morning := self._morning_of(day)):
                     await self.core.timers.set(id, morning, "task.announce", id=id)
 
     @operation("task.list", Kind.READ, agents=READERS)
@@ -106,19 +106,16 @@ class TaskList(Feature):
     def _today(self) -> date:
         return datetime.fromtimestamp(self.core.clock.now(), self.core.settings.zone).date()
 
-    def _moment(self, day: date, at: time) -> float:
-        return datetime.combine(day, at, self.core.settings.zone).timestamp()
+    def _morning_of(self, day: str) -> float:
+        return datetime.combine(date.fromisoformat(day), _MORNING, self.core.settings.zone).timestamp()
 
     def _day(self, words: str) -> str:
         if not words.strip():
             return ""
         zone = self.core.settings.zone
         # Read from the start of today, so that "today" is not in the past.
-        return (
-            datetime.fromtimestamp(resolve(words, self._moment(self._today, time.min), zone).at, zone)
-            .date()
-            .isoformat()
-        )
+        due = resolve(words, self.core.today()[0], zone)
+        return datetime.fromtimestamp(due.at, zone).date().isoformat()
 
     def _card(self, title: str, due: str | None) -> Preview:
         if due is None:
@@ -131,7 +128,7 @@ class TaskList(Feature):
             task = await self._table.update(id, **changes)
             await self._notices.retract(id)
             await self.core.timers.cancel(id)
-            morning = self._moment(date.fromisoformat(task.due), _MORNING) if task.due and not task.done_at else 0
+            morning = self._morning_of(task.due) if task.due and not task.done_at else 0
             if morning > self.core.clock.now():
                 await self.core.timers.set(id, morning, "task.announce", id=id)
             self.core.bus.changed("agenda")
