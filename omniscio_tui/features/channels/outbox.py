@@ -177,8 +177,8 @@ class Outbox(Feature):
                 private=True,
             )
 
-    async def _unsent(self, id: str, *states: MessageState) -> Message:
-        if (message := await self._table.get(id)).state not in states:
+    async def _unsent(self, id: str) -> Message:
+        if (message := await self._table.get(id)).state not in ("queued", "failed", "unknown"):
             raise OmniscioError("That message is not waiting in the outbox.", "conflict")
         await self._notices.retract(_notice_key(message))
         self.core.bus.changed("messages")
@@ -188,7 +188,7 @@ class Outbox(Feature):
     async def send_again(self, id: str) -> None:
         """Send now a message that failed, that waits to be tried again, or whose outcome is unknown."""
         async with self.core.db.transaction():
-            message = await self._unsent(id, "queued", "failed", "unknown")
+            message = await self._unsent(id)
             await self._table.update(id, state="queued", attempts=0, retry_at=0, at=self.core.clock.now())
             self.core.db.after_commit(self._queued[message.channel].set)
 
@@ -196,7 +196,7 @@ class Outbox(Feature):
     async def discard(self, id: str) -> None:
         """Delete a message that has not been sent."""
         async with self.core.db.transaction():
-            await self._unsent(id, "queued", "failed", "unknown")
+            await self._unsent(id)
             await self._table.delete(id)
 
 
