@@ -47,7 +47,7 @@ class PayerLabel(Label):
 
     def look_again(self, closing: ChatView | None = None) -> None:
         """A chat has opened or changed, or is closing."""
-        behind_panels = (view for view in self.app.chats.views if self.app.frame.view in view.ancestors)
+        behind_panels = self.app.chats.behind_panels()
         session = next((view.session for view in behind_panels if view.session and view is not closing), None)
         self._session_id = session.id if session and not session.deleted_at else ""
         may_choose = bool(session and session.profile == "project" and not (session.host or session.claude_id))

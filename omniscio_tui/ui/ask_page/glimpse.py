@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
 def glimpse(app: Omniscio) -> Glimpse:
     frame, page = app.frame, app.frame.page
-    chat = next((view for view in app.chats.views if frame.view in view.ancestors and view.session_id), None)
+    chat = next((view for view in app.chats.behind_panels() if view.session_id), None)
     if chat and page in (None, chat):
         return Glimpse("session", chat.session_id)
     # Another view than the full one is Chief of Staff's.

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import asyncio
+from collections.abc import Iterator
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
@@ -24,10 +25,12 @@ class OpenChats:
         self.unsaved: dict[str, str] = {}  # drafts that the service has not confirmed
 
     def current(self) -> ChatView | None:
-        frame = self._app.frame
-        focused = (view for view in self.views if view in frame.focus_path)
-        behind_panels = (view for view in self.views if frame.view in view.ancestors)
-        return next(focused, None) or next(behind_panels, None)
+        focused = (view for view in self.views if view in self._app.frame.focus_path)
+        return next(focused, None) or next(self.behind_panels(), None)
+
+    def behind_panels(self) -> Iterator[ChatView]:
+        """The chats in the current view: not those in a panel, nor in a view that a tour has hidden."""
+        return (view for view in self.views if self._app.frame.view in view.ancestors)
 
     async def watch(self) -> None:
         await self._app.link.call("chat.watch", ids=sorted({view.session_id for view in self.views} - {""}))

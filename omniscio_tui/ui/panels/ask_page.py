@@ -218,7 +218,7 @@ class Popover(Panel):
         """From under the top bar, and never as far down as the composer of the page behind."""
         frame = self.app.frame
         top = frame.body.region.y + 1
-        behind = (chat.composer.region for chat in self.app.chats.views if frame.view in chat.ancestors)
+        behind = (chat.composer.region for chat in self.app.chats.behind_panels())
         floor = min((composer.y for composer in behind if composer), default=frame.body.region.bottom)
         self.styles.offset = (0, top)
         self.styles.height = min(floor - top, frame.size.height * 3 // 4, _MOST_ROWS)
