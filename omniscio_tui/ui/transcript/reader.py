@@ -4,6 +4,7 @@ from textual.message import Message
 
 from omniscio_tui.model.catalog import ACTIONS
 from omniscio_tui.model.errors import OmniscioError
+from omniscio_tui.model.numbers import counted
 from omniscio_tui.ui.transcript.listing import source_of
 from omniscio_tui.ui.transcript.palette import Marks
 from omniscio_tui.ui.transcript.pointer import PointerView, Selection, selected_part
@@ -151,7 +152,7 @@ class Reader(PointerView):
         text, _ = await self._chosen_text()
         self.app.copy_to_clipboard(text)
         # A terminal never says whether it took the text.
-        size = f"{len(text):,} character{'' if len(text) == 1 else 's'}"
+        size = counted(len(text), "character")
         action = f"{self.scope}.save"
         key = self.app.keys.name(action) or f"the command “{ACTIONS[action].label}”"
         self.notify(f"Sent {size} to your terminal's clipboard. If pasting fails, {key} saves a file.", markup=False)
