@@ -11,7 +11,7 @@ from omniscio_tui.model.sessions import ASK_PROJECT, CLAUDE_PROJECT, Inspection,
 from omniscio_tui.model.text import visible
 from omniscio_tui.ui.extensions import load
 from omniscio_tui.ui.kit.rows import Row
-from omniscio_tui.ui.kit.words import AMBER, KEY, MUTED, Words, joined
+from omniscio_tui.ui.kit.words import BULLET, KEY, MUTED, Words, joined
 
 if TYPE_CHECKING:
     from omniscio_tui.ui.app import Omniscio
@@ -113,7 +113,7 @@ async def ask_trust(app: Omniscio, path: str) -> Project | None:
     from omniscio_tui.ui.kit.dialogs import confirm
 
     found = await app.link.fetch(Inspection, "project.inspect", path=path)
-    runs: list[Words] = [[("• ", AMBER), visible(line)] for line in found.runs]
+    runs: list[Words] = [[BULLET, visible(line)] for line in found.runs]
     warning = "Each session here runs these without asking:" if runs else "Nothing in it is set to run by itself."
     named = visible(place(found.host, found.path))
     text = joined([(named, "bold"), "Claude will be able to read its files.", joined([warning, *runs], "\n")], "\n\n")
