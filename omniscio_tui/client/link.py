@@ -21,7 +21,7 @@ _decode_event = msgspec.json.Decoder(Event).decode
 
 
 class Link:
-    """Calls made before the service has answered, or while it restarts, wait for it.
+    """Calls made before the service has answered, or while it restarts, wait for it if they `may_wait`.
 
     An answer resumes its caller before any later event is delivered, so a snapshot and the events after it line up.
     """
@@ -33,9 +33,11 @@ class Link:
         on_connect: Callable[[Welcome], None],
         on_event: Callable[[Event], None],
         on_lost: Callable[[str], None],
+        may_wait: Callable[[], bool] = lambda: True,
     ) -> None:
         self.home = home
         self._on_connect, self._on_event, self._on_lost = on_connect, on_event, on_lost
+        self._may_wait = may_wait
         self._numbers = count(1)
         self._waiting: dict[int, asyncio.Future[Frame]] = {}
         self._ready = asyncio.Event()
@@ -58,6 +60,8 @@ class Link:
         number = next(self._numbers)
         line = encode_call(number, operation, arguments)
         while not (self._writer and self.connected):
+            if not self._may_wait():
+                raise OmniscioError("Omniscio is reconnecting. Try again in a moment.", "unavailable")
             await self._ready.wait()
         answer = self._waiting[number] = asyncio.get_running_loop().create_future()
         self._writer.write(line)

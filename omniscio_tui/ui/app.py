@@ -49,7 +49,13 @@ class Omniscio(TerminalApp, inherit_bindings=False):
         self._disable_tooltips = self._disable_notifications = True  # we draw our own toasts
         self.home = home
         self.cache = ScreenCache.read(home)
-        self.link = Link(home, on_connect=self._connected, on_event=self._received, on_lost=self._lost)
+        self.link = Link(
+            home,
+            on_connect=self._connected,
+            on_event=self._received,
+            on_lost=self._lost,
+            may_wait=lambda: not self.moving.is_mine,  # no key would work until the service was back
+        )
         self.store = Store(self.link, self.cache.settings)
         self.keys = Keys(self)
         self.chats = OpenChats(self)

@@ -16,12 +16,17 @@ class Moving(asyncio.Lock):
     is_slow = False  # it has been held for long enough to be noticed
     on_slow: Callable[[], object] | None = None  # called when that changes
 
+    @property
+    def is_mine(self) -> bool:
+        """Whether the running task holds it."""
+        return self.locked() and asyncio.current_task() is self._holder
+
     async def acquire(self) -> Literal[True]:
         task = asyncio.current_task()
         if task and task.get_name().startswith(_WIDGET_TASK):
             # The holder may be waiting for this very widget to close, which it cannot while its handler waits.
             raise RuntimeError("A widget's message handler may not wait for app.moving: use app.attempt.")
-        if self.locked() and task is self._holder:
+        if self.is_mine:
             raise RuntimeError("This task holds app.moving already.")
         await super().acquire()
         self._holder = task

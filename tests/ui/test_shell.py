@@ -246,3 +246,14 @@ async def test_the_welcome_keeps_its_offers_when_it_is_redrawn_behind_a_dialog(s
     await screen.until(lambda: screen.app.store.time_zone == "Europe/Oslo")
     await screen.press("escape")
     await screen.sees("Time zone · Europe/Oslo", "Take the tour")
+
+
+async def test_a_command_that_holds_the_keys_is_refused_while_the_service_is_away(service, project, open_screen):
+    screen = await open_screen((await service.converse(project, "alpha")).id)
+    await screen.sees("┃ alpha")
+    await service.stop()
+    await screen.sees("Reconnecting…")
+    screen.send("f8", *"still typing")
+    await screen.sees("Try again in a moment", "still typing")
+    await service.start()
+    await screen.sees_no("Reconnecting…")

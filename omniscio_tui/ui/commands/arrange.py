@@ -1,6 +1,5 @@
 """Moving the sidebar's rows, by key and by drag, and grouping them."""
 
-import asyncio
 from typing import TypeVar
 
 from omniscio_tui.model.sessions import Project, Session
@@ -9,7 +8,6 @@ from omniscio_tui.ui.app import Omniscio
 from omniscio_tui.ui.commands.triage import change
 from omniscio_tui.ui.extensions import load
 from omniscio_tui.ui.sidebar import Sidebar
-from omniscio_tui.ui.triage.typing_ahead import keys_held
 
 T = TypeVar("T", bound=Project | Session)
 _NEW, _RENAME, _RAISE = "\nnew", "\nrename", "\nraise"  # no group has such a name
@@ -72,9 +70,8 @@ async def _place_project(app: Omniscio, moved: Project, onto: object) -> None:
 
 
 async def _arrange(app: Omniscio, ids: list[str], moved: Project, group: str) -> None:
-    await asyncio.gather(
-        app.link.call("project.group", ids=[moved.id], group=group), app.link.call("project.reorder", ids=ids)
-    )
+    await app.link.call("project.group", ids=[moved.id], group=group)
+    await app.link.call("project.reorder", ids=ids)
     # Not left to the event that follows: the next key may be another move.
     app.store.projects = {each.id: each for each in await app.link.fetch(list[Project], "project.list")}
     _sidebar(app).redraw()
@@ -95,7 +92,7 @@ can_down = can_up
 
 
 async def up(app: Omniscio, step: int = -1) -> None:
-    async with keys_held(app):
+    async with app.moving:
         sidebar = _sidebar(app)
         if isinstance(moved := sidebar.value, Session):
             siblings = [each for each in _listed(app, Session) if _home_of(each) == _home_of(moved)]

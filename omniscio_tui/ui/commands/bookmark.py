@@ -10,7 +10,6 @@ from omniscio_tui.ui.commands.triage import sessions
 from omniscio_tui.ui.extensions import load
 from omniscio_tui.ui.kit.rows import Row
 from omniscio_tui.ui.kit.words import MUTED
-from omniscio_tui.ui.triage.typing_ahead import keys_held
 
 if TYPE_CHECKING:
     from omniscio_tui.ui.app import Omniscio
@@ -46,7 +45,7 @@ async def toggle(app: Omniscio) -> None:
 
 
 async def go(app: Omniscio) -> None:
-    async with keys_held(app):
+    async with app.moving:
         bookmarks = await app.link.fetch(list[Bookmark], "bookmark.list")
     if not bookmarks:
         app.toast(f"No bookmarks yet. Press {app.keys.name('bookmark.toggle')} on a session or a message.")

@@ -10,14 +10,13 @@ from omniscio_tui.model.text import one_line
 from omniscio_tui.model.when import When, exact
 from omniscio_tui.ui.at_hand import is_ordinary
 from omniscio_tui.ui.extensions import load
-from omniscio_tui.ui.triage.typing_ahead import keys_held
 
 if TYPE_CHECKING:
     from omniscio_tui.ui.app import Omniscio
 
 
 async def _ask(app: Omniscio, session_id: str, text: str) -> When | None:
-    async with keys_held(app):  # a time that is typed ahead belongs in the dialog
+    async with app.moving:  # a time that is typed ahead belongs in the dialog
         reset = await app.link.call("usage.next_reset", session_id=session_id)
     presets = {"When my usage limit resets": reset or "not known yet"}
     when: When | None = await load("kit.when:ask_when")(

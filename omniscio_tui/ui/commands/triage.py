@@ -12,7 +12,6 @@ from omniscio_tui.model.triage import DAYS_UNTIL_ERASED, MOST_AT_ONCE, PINNED, n
 from omniscio_tui.ui.extensions import load
 from omniscio_tui.ui.kit.part import Selected
 from omniscio_tui.ui.kit.rows import RowList
-from omniscio_tui.ui.triage.typing_ahead import keys_held
 
 if TYPE_CHECKING:
     from omniscio_tui.ui.app import Omniscio
@@ -77,7 +76,7 @@ async def change(
     _unmark(app)
     if leave:
         await _leave(app, ids)
-    async with keys_held(app):
+    async with app.moving:
         before = await app.link.call(operation, ids=ids, **arguments)
     if operation == "session.pause":  # undoing it must also take up the work that it cut off
         undo = partial(app.link.call, "session.unpause", ids=[each["id"] for each in before])
