@@ -8,7 +8,7 @@ from typing import Any
 
 from omniscio_tui.demo.samples import EXPLAIN, SAMPLES, Change
 from omniscio_tui.model.home import shipped
-from omniscio_tui.model.text import unquoted
+from omniscio_tui.model.text import one_line, unquoted
 from omniscio_tui.scripted.steps import Json, Reply, Request, Text, ToolUse
 
 _PACE = 0.02
@@ -86,7 +86,7 @@ def _chief_of_staff(typed: str, _context: str) -> Scene:
 
 def _this_page(_typed: str, context: str) -> Scene:
     captured = "".join(_CAPTURE.findall(context)[-1:])
-    seen = "\n>\n".join(f"> {line[:160]}" for line in [*filter(str.strip, captured.splitlines())][:5])
+    seen = "\n>\n".join(f"> {one_line(line, 160)}" for line in [*filter(str.strip, captured.splitlines())][:5])
     yield _say(
         f"Your page was sent with the question. It begins:\n\n{seen}\n\n*A script can only read it back to you.*"
     )
